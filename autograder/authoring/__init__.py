@@ -1,0 +1,1 @@
+"""Turns lesson sources and references into notebooks and keys."""

@@ -1,0 +1,5 @@
+"""Commands for preparing a course."""
+
+import typer
+
+app = typer.Typer()

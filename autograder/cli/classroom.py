@@ -1,0 +1,5 @@
+"""Commands between the LMS, the gradebook and the class."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that write and read the gradebook."""
+
+import typer
+
+app = typer.Typer()

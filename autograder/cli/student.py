@@ -1,0 +1,5 @@
+"""Commands for taking the course."""
+
+import typer
+
+app = typer.Typer()

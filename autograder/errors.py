@@ -1,0 +1,2 @@
+class CourseError(Exception):
+    """Something that the user can put right. The message names the cause and the remedy."""

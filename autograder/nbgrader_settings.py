@@ -1,0 +1,17 @@
+"""The settings that every course directory's nbgrader_config.py applies."""
+
+from pathlib import Path
+
+from traitlets.config import Config
+
+from autograder.course import EXPERIMENT_TAG
+
+
+def configure(c: Config, config_file: str) -> None:
+    c.CourseDirectory.root = str(Path(config_file).resolve().parent)
+    c.CourseDirectory.course_id = "svm-course"
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "notebooks"
+    # The paired script holds the answers, and nbgrader copies whatever it is not told to ignore.
+    c.CourseDirectory.ignore = [".ipynb_checkpoints", "__pycache__", "*.pyc", "*.py", "feedback"]
+    c.Execute.skip_cells_with_tag = EXPERIMENT_TAG

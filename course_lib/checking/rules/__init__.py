@@ -1,0 +1,1 @@
+"""How exercises that need more than a comparison are observed and judged, by lesson."""

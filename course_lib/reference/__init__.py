@@ -1,0 +1,1 @@
+"""The readable, correct answers: one module per lesson."""
