@@ -1,0 +1,1 @@
+"""From submitted notebooks to scores in nbgrader's gradebook, and back out."""

@@ -1,0 +1,1 @@
+"""Reads submitted notebooks, recognises their lesson and rebuilds them on the instructor's copy."""
