@@ -1,0 +1,5 @@
+"""Checks answers against recorded keys: `observe` runs a function, `judge` grades what it did."""
+
+from course_lib.checking.notebook import check, hint, ready, score_card
+
+__all__ = ["check", "hint", "ready", "score_card"]

@@ -1,0 +1,105 @@
+"""A key: all that is needed to check one exercise, with no code of the answer in it."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from course_lib.checking import plain
+
+KEY_FOLDER = Path(__file__).parent / "keys"
+
+
+@dataclass
+class Case:
+    """One call. `inputs` are in the order of the function's parameters.
+
+    `accept` widens what counts as right for an aspect: see `compare.span` and `compare.one_of`.
+    `facts` are for a rule's judging, and never travel with the inputs.
+    """
+
+    description: str
+    inputs: dict[str, Any]
+    accept: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    expected: dict[str, Any] = field(default_factory=dict)
+    hidden: bool = False
+
+
+@dataclass
+class Part:
+    """Points that are earned when all of `aspects` are right in every case."""
+
+    name: str
+    points: float
+    aspects: list[str]
+
+
+@dataclass
+class KnownMistake:
+    """A sentence for the student, and how to recognise the mistake that it explains."""
+
+    id: str
+    message: str
+    symptom: str = ""
+    error: str = ""
+    failing_cases: list[int] = field(default_factory=list)
+    # For each aspect that the mistake spoils, its value in every case; None where it raises.
+    outputs: dict[str, list[Any]] = field(default_factory=dict)
+
+
+@dataclass
+class Key:
+    name: str
+    lesson: str
+    position: int
+    section: str
+    rule: str
+    returns: list[str]
+    tolerance: float
+    seconds: float
+    forbidden: list[str]
+    growth: list[dict[str, Any]]
+    parts: list[Part]
+    hints: list[str]
+    cases: list[Case]
+    mistakes: list[KnownMistake]
+
+    @property
+    def max_score(self) -> float:
+        return float(sum(part.points for part in self.parts))
+
+    def task(self) -> dict[str, Any]:
+        """What `observe` needs. It holds no expected value, so student code may see it."""
+        return {
+            "name": self.name,
+            "rule": self.rule,
+            "returns": self.returns,
+            "seconds": self.seconds,
+            "forbidden": self.forbidden,
+            "growth": self.growth,
+            "inputs": [case.inputs for case in self.cases],
+        }
+
+    def dumps(self) -> str:
+        return plain.dumps(asdict(self), indent=1) + "\n"
+
+    @classmethod
+    def loads(cls, text: str) -> "Key":
+        fields = plain.loads(text)
+        for name, kind in (("parts", Part), ("cases", Case), ("mistakes", KnownMistake)):
+            fields[name] = [kind(**item) for item in fields[name]]
+        return cls(**fields)
+
+
+@cache
+def visible_key(name: str) -> Key:
+    paths = {path.stem: path for path in KEY_FOLDER.glob("*/*.json")}
+    if name not in paths:
+        raise LookupError(f"There is no exercise {name!r}. Choose from {', '.join(sorted(paths))}.")
+    return Key.loads(paths[name].read_text(encoding="utf-8"))
+
+
+def visible_keys(lesson: str) -> list[Key]:
+    keys = [visible_key(path.stem) for path in (KEY_FOLDER / lesson).glob("*.json")]
+    return sorted(keys, key=lambda key: key.position)

@@ -1,0 +1,125 @@
+"""Watches a running answer: what it prints, how long it takes, whom it calls, how much it loops."""
+
+import ctypes
+import io
+import random
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from course_lib.checking.plain import MAX_TEXT
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that an answer's own `except Exception` does not swallow it."""
+
+
+class _ShortLog(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MAX_TEXT - self.tell())])
+        return len(text)
+
+
+@contextmanager
+def quiet() -> Iterator[io.StringIO]:
+    """Collects prints and drops warnings: nbgrader gives no points to a cell that writes stderr."""
+    log = _ShortLog()
+    with (
+        redirect_stdout(log),
+        redirect_stderr(log),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        yield log
+
+
+@contextmanager
+def seeded() -> Iterator[None]:
+    """Makes an answer that uses the global generators repeatable, and then puts them back."""
+    numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
+    np.random.seed(0)  # noqa: NPY002
+    random.seed(0)
+    try:
+        yield
+    finally:
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        random.setstate(python_state)
+
+
+@contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    """Raises OutOfTime in this thread once the process has used `seconds` of CPU time.
+
+    Signals would be simpler, but Windows has no alarm.
+    """
+    raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    thread = ctypes.c_ulong(threading.get_ident())
+    deadline = time.process_time() + seconds
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.05):
+            if time.process_time() > deadline:
+                raise_in_thread(thread, ctypes.py_object(OutOfTime))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+@contextmanager
+def _tracing(tracer: Callable[..., Any]) -> Iterator[None]:
+    previous, previous_in_threads = sys.gettrace(), threading.gettrace()
+    threading.settrace(tracer)
+    sys.settrace(tracer)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+        threading.settrace(previous_in_threads)
+
+
+@contextmanager
+def calls_into(packages: list[str]) -> Iterator[set[str]]:
+    """Collects those of `packages` whose functions are called. Importing one does not count."""
+    called: set[str] = set()
+    prefixes = tuple(f"{package}." for package in packages)
+
+    def on_call(frame: FrameType, event: str, arg: Any) -> None:
+        module = f"{frame.f_globals.get('__name__')}."
+        if module.startswith(prefixes) and not _is_importing(frame):
+            called.update(package for package in packages if module.startswith(f"{package}."))
+
+    with _tracing(on_call):
+        yield called
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame is not None
+
+
+def lines_run(work: Callable[[], Any]) -> int | None:
+    """How many lines of Python `work` runs, libraries included; None if it stops the count."""
+    count = 0
+
+    def on_event(frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
+        nonlocal count
+        count += event == "line"
+        return on_event
+
+    with _tracing(on_event):
+        work()
+        return count if sys.gettrace() is on_event else None

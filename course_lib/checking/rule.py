@@ -1,0 +1,84 @@
+"""A rule says how to call an answer, and how to find the faults in what came back."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from numbers import Real
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from course_lib.checking.compare import Fault, compare
+from course_lib.checking.key import Case
+
+
+class Malformed(Exception):
+    """Raised while observing, with a sentence for the student, when a result cannot be used."""
+
+
+class Rule:
+    """The usual rule: one call, and a comparison of each returned value with the reference's."""
+
+    def __init__(self, returns: list[str]) -> None:
+        self.returns = returns
+
+    def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        """Runs beside student code. Returns a value for each aspect, and passes no verdict."""
+        return self.unpack(function(*inputs.values()))
+
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        """Runs where student code cannot reach it. `outputs` may hold anything."""
+        for aspect, expected in case.expected.items():
+            accept = case.accept.get(aspect)
+            if fault := compare(aspect, outputs.get(aspect), expected, tolerance, accept):
+                yield fault
+
+    def unpack(self, result: Any) -> dict[str, Any]:
+        if len(self.returns) == 1:
+            return {self.returns[0]: result}
+        if isinstance(result, np.ndarray) and result.ndim == 1:
+            result = list(result)
+        if not isinstance(result, tuple | list) or len(result) != len(self.returns):
+            wanted = f"{len(self.returns)} values, `({', '.join(self.returns)})`"
+            missing = " It returned `None`: is a `return` missing?" if result is None else ""
+            raise Malformed(f"Your function should return {wanted}.{missing}")
+        return dict(zip(self.returns, result, strict=True))
+
+
+class Prediction(Rule):
+    """A number or a word. Only digests are recorded, so that no key or report spells it out."""
+
+    def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        answer = function()
+        if answer is None:
+            raise Malformed("Your function returned `None`. Write `return` before your prediction.")
+        digest = hashlib.sha256(_canonical(answer).encode()).hexdigest()
+        return {self.returns[0]: f"sha256:{digest[:16]}"}
+
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        for aspect, digest in case.expected.items():
+            if str(outputs.get(aspect)) != digest:
+                yield Fault(aspect, "That is not what will happen. Read the question once more.")
+
+
+def load_rule(name: str, returns: list[str]) -> Rule:
+    return resolve_name(name)(returns)
+
+
+def _canonical(answer: Any) -> str:
+    """One spelling for 9, 9.0 and "9", for "B" and " (b) ", and for a list and a tuple."""
+    if isinstance(answer, np.ndarray | np.generic):
+        answer = answer.tolist()
+    if isinstance(answer, set | frozenset):
+        answer = sorted(answer)
+    if isinstance(answer, list | tuple):
+        return ",".join(map(_canonical, answer))
+    if isinstance(answer, Real):
+        return f"{round(float(answer), 9) + 0.0:.3g}"
+    words = str(answer).strip().rstrip(".").strip("()[] ").casefold()
+    if "," in words:
+        return _canonical(words.split(","))
+    try:
+        return _canonical(float(words))
+    except ValueError:
+        return words
