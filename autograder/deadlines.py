@@ -1,0 +1,142 @@
+"""Due dates, extensions and late penalties, all kept in nbgrader's gradebook.
+
+A penalty is a share of the lesson's full marks for each day begun. It does not depend on the
+score, so it stays right when marks change in formgrader.
+"""
+
+import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from tzlocal import get_localzone
+
+from autograder.course import Course
+from autograder.times import in_zone
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# nbgrader has no place for a rate or a zone, nor for an extension granted before the work arrives.
+TABLES = """
+CREATE TABLE IF NOT EXISTS late_policy (
+    lesson TEXT PRIMARY KEY, timezone TEXT NOT NULL, percent_per_day REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS granted_extension (
+    lesson TEXT, student TEXT, days REAL, until TEXT, PRIMARY KEY (lesson, student));
+"""
+
+
+@dataclass(frozen=True)
+class Deadline:
+    zone: tzinfo
+    due: datetime | None = None
+    percent_per_day: float = 0.0
+    extended: dict[str, datetime] = field(default_factory=dict)
+
+    def due_for(self, student: str) -> datetime | None:
+        return self.extended.get(student, self.due)
+
+    def days_late(self, student: str, sent: datetime | None) -> int:
+        due = self.due_for(student)
+        if due is None or sent is None:
+            return 0
+        return max(0, math.ceil((in_zone(sent, UTC) - due) / timedelta(days=1)))
+
+    def penalty(self, student: str, sent: datetime | None, max_score: float) -> float:
+        percent = min(100.0, self.percent_per_day * self.days_late(student, sent))
+        return round(max_score * percent / 100, 4)
+
+
+def read_deadlines(course: Course) -> dict[str, Deadline]:
+    """Every lesson's deadline. One with no zone of its own has the zone that was named last."""
+    if not course.gradebook.exists():
+        return dict.fromkeys(course.lessons(), Deadline(get_localzone()))
+    with _database(course) as db:
+        return _deadlines(course, db)
+
+
+def apply_late_penalties(course: Course) -> None:
+    """Brings every submission's extension and penalty up to date, writing only what differs.
+
+    Call it with no write pending on the gradebook. Lessons with no policy are left alone.
+    """
+    if not course.gradebook.exists():
+        return
+    with _database(course) as db:
+        deadlines = _deadlines(course, db)
+        rows = db.execute("""
+            SELECT a.name, s.id, s.student_id, s.timestamp, s.extension, n.id, n.notebook_id,
+                   n.late_submission_penalty
+            FROM submitted_assignment s JOIN assignment a ON a.id = s.assignment_id
+            JOIN late_policy p ON p.lesson = a.name
+            JOIN submitted_notebook n ON n.assignment_id = s.id""").fetchall()
+        full_marks = dict(
+            db.execute("""
+            SELECT notebook_id, SUM(max_score) FROM base_cell JOIN (
+                SELECT id, max_score FROM grade_cells UNION SELECT id, max_score FROM task_cells
+            ) USING (id) GROUP BY notebook_id""")
+        )
+        for lesson, submission, student, sent, extension, notebook, source, old in rows:
+            if (deadline := deadlines.get(lesson)) is None:
+                continue
+            due = deadline.due_for(student)
+            extra = due - deadline.due if due and deadline.due else None
+            if (interval := _stored(EPOCH + extra) if extra else None) != extension:
+                db.execute(
+                    "UPDATE submitted_assignment SET extension = ? WHERE id = ?",
+                    (interval, submission),
+                )
+            penalty = deadline.penalty(student, _loaded(sent), full_marks.get(source, 0)) or None
+            if penalty != old:
+                db.execute(
+                    "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
+                    (penalty, notebook),
+                )
+
+
+def _deadlines(course: Course, db: sqlite3.Connection) -> dict[str, Deadline]:
+    policies = db.execute("SELECT * FROM late_policy ORDER BY rowid").fetchall()
+    usual_zone = ZoneInfo(policies[-1][1]) if policies else get_localzone()
+    terms = {lesson: (ZoneInfo(zone), percent) for lesson, zone, percent in policies}
+    due_dates = dict(db.execute("SELECT name, duedate FROM assignment"))
+    deadlines = {}
+    for lesson in course.lessons():
+        zone, percent = terms.get(lesson, (usual_zone, 0.0))
+        due = _loaded(due_dates.get(lesson))
+        extended = dict(_extensions(db, lesson, due, zone)) if due else {}
+        deadlines[lesson] = Deadline(zone, due, percent, extended)
+    return deadlines
+
+
+def _extensions(
+    db: sqlite3.Connection, lesson: str, due: datetime, zone: tzinfo
+) -> Iterator[tuple[str, datetime]]:
+    """Those granted through nbgrader, then ours, which replace them."""
+    for student, interval in db.execute(
+        """SELECT student_id, extension FROM submitted_assignment s
+           JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ? AND extension NOT NULL""",
+        (lesson,),
+    ):
+        yield student, due + (in_zone(datetime.fromisoformat(interval), UTC) - EPOCH)
+    for student, days, until in db.execute(
+        "SELECT student, days, until FROM granted_extension WHERE lesson = ?", (lesson,)
+    ):
+        # Days are counted on local clocks, so that 23:59 stays 23:59 when summer time begins.
+        moved = _loaded(until) or (due.astimezone(zone) + timedelta(days=days)).astimezone(UTC)
+        yield student, max(due, moved)
+
+
+@contextmanager
+def _database(course: Course) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(course.gradebook, timeout=60)) as db, db:
+        db.executescript(TABLES)
+        yield db
+
+
+def _stored(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
+
+
+def _loaded(text: str | None) -> datetime | None:
+    return in_zone(datetime.fromisoformat(text), UTC) if text else None

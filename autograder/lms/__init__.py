@@ -1,0 +1,1 @@
+"""Between a learning management system and the course: downloads in, sheets and zips out."""
