@@ -1,0 +1,101 @@
+"""A notebook file as plain, checked values, whichever program saved it.
+
+nbformat takes over a second to import and refuses files that Jupyter opens, so it is used only
+to convert the formats from before version 4.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import CourseError
+
+MAX_BYTES = 100 << 20
+MAX_CELLS = 5_000
+MAX_CODE_CHARACTERS = 1_000_000
+
+
+class UnreadableNotebook(CourseError):
+    """The message completes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class NotebookCell:
+    kind: str  # "code", "markdown" or "raw".
+    source: str
+    id: str = ""
+    grade_id: str = ""
+    tags: tuple[str, ...] = ()
+    # As saved: untrusted and of any shape.
+    outputs: list[Any] = field(default_factory=list)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+Notebook = list[NotebookCell]
+
+
+def read_notebook(path: Path) -> Notebook:
+    with path.open("rb") as file:
+        return parse_notebook(file.read(min(path.stat().st_size, MAX_BYTES) + 1))
+
+
+def parse_notebook(data: bytes) -> Notebook:
+    if len(data) > MAX_BYTES:
+        raise UnreadableNotebook(f"is larger than {MAX_BYTES >> 20} MB")
+    if not data:
+        raise UnreadableNotebook("is empty")
+    try:
+        document = mapping(json.loads(data, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise UnreadableNotebook(f"is damaged or is not a notebook ({error})") from error
+    cells = (_upgraded(document) if "worksheets" in document else document).get("cells")
+    if not isinstance(cells, list):
+        raise UnreadableNotebook("is not a notebook: it has no list of cells")
+    if len(cells) > MAX_CELLS:
+        raise UnreadableNotebook(f"has more than {MAX_CELLS:,} cells")
+    notebook = [parse_cell(cell) for cell in cells]
+    if sum(len(cell.source) for cell in notebook if cell.kind == "code") > MAX_CODE_CHARACTERS:
+        raise UnreadableNotebook(f"has more than {MAX_CODE_CHARACTERS:,} characters of code")
+    return notebook
+
+
+def parse_cell(cell: Any) -> NotebookCell:
+    if not isinstance(cell, dict) or not isinstance(cell.get("source", ""), str | list):
+        raise UnreadableNotebook("is damaged: one of its cells cannot be read")
+    metadata = mapping(cell.get("metadata"))
+    kind = cell.get("cell_type")
+    return NotebookCell(
+        kind=kind if kind in ("code", "markdown") else "raw",
+        source=text(cell.get("source")).replace("\r\n", "\n").replace("\r", "\n"),
+        # Colab keeps a cell's id in its metadata.
+        id=text(cell.get("id") or metadata.get("id")),
+        grade_id=text(mapping(metadata.get("nbgrader")).get("grade_id")),
+        tags=tuple(text(tag) for tag in sequence(metadata.get("tags"))),
+        outputs=sequence(cell.get("outputs")),
+        attachments=mapping(cell.get("attachments")),
+    )
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def sequence(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def text(value: Any) -> str:
+    """A notebook's string, which may be saved as a list of lines, made fit to write as UTF-8."""
+    parts = value if isinstance(value, list) else [value]
+    joined = "".join(part for part in parts if isinstance(part, str))
+    return joined.encode("utf-8", "replace").decode("utf-8")
+
+
+def _upgraded(document: dict[str, Any]) -> dict[str, Any]:
+    import nbformat
+
+    try:
+        return nbformat.convert(nbformat.reader.reads(json.dumps(document)), 4)
+    except Exception as error:  # The converter trusts its input, and so can fail in any way.
+        raise UnreadableNotebook(f"is in an old format and is damaged ({error})") from error
