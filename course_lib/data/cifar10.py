@@ -70,8 +70,7 @@ def cached_copy() -> Path:
         except ValueError as why:
             raise DataError(f"{failed}: what arrived has the wrong checksum. {remedy}") from why
         except OSError as why:
-            reason = why.strerror or f"the connection failed ({type(why).__name__})"
-            raise DataError(f"{failed}: {reason}. {remedy}") from why
+            raise DataError(f"{failed}: {_in_brief(why)}. {remedy}") from why
         return install(Path(archive))
 
 
@@ -91,6 +90,12 @@ def install(path: Path) -> Path:
             for file in list(staged.iterdir()):
                 file.replace(cache / file.name)
     return cache
+
+
+def _in_brief(error: OSError) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code} {response.reason}"
+    return error.strerror or f"the connection failed ({type(error).__name__})"
 
 
 @contextmanager

@@ -1,88 +1,187 @@
-"""A multiclass linear SVM that needs no preprocessing and no tuning of the step."""
+"""A multiclass linear SVM that needs neither preprocessing nor a tuned step."""
 
 import math
+from collections.abc import Iterator
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, gen_batches
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from course_lib.models.minibatch import Minibatch, hinge_slopes
+
+EPOCHS = 3
+FEWEST_STEPS = 500
 SAMPLE_ROWS = 1024
-RANK = 48
-BLOCK_VALUES = 2**18
+DAMPED_DIRECTIONS = 48
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):
-    def __init__(self, reg=1e-2, learning_rate=1.0, epochs=5, batch_size=256, random_state=0):
+    """The multiclass hinge loss with an L2 penalty, minimised by minibatch SGD.
+
+    It takes samples as they are: flat or as images, as uint8 or floats, in any units. Centring and
+    scaling happen inside the algebra, so `X` is never copied. Steps are shortened along the few
+    directions in which the samples vary most, which lets them be long in all the others.
+
+    Parameters
+    ----------
+    reg : the penalty is `reg * sum((coef_ * scale_)**2)`. The intercept is not penalised.
+    learning_rate : the first step, as a multiple of one that suits the data. It falls to zero.
+    num_iters : steps to take. By default three passes over the data, and at least 500 steps.
+    batch_size : samples in a step.
+    random_state : the seed of the sampling. `None` gives a different fit each time.
+
+    Attributes
+    ----------
+    coef_, intercept_ : (C, D) and (C,), for raw, flattened samples. Two classes have one row.
+    scale_ : (D,), about each feature's standard deviation.
+    n_iter_ : steps taken.
+    """
+
+    def __init__(
+        self,
+        reg: float = 0.01,
+        *,
+        learning_rate: float = 1.0,
+        num_iters: int | None = None,
+        batch_size: int = 256,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
         self.reg = reg
         self.learning_rate = learning_rate
-        self.epochs = epochs
+        self.num_iters = num_iters
         self.batch_size = batch_size
         self.random_state = random_state
 
-    def fit(self, X, y):
-        X, y = validate_data(self, _flattened(X), y)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._check_settings()
+        samples, y = validate_data(self, _flattened(X), y)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("y holds only one class, and a classifier needs two or more.")
         rng = check_random_state(self.random_state)
-        N, D = X.shape
-        C = len(self.classes_)
-        sample = X[rng.permutation(N)[:SAMPLE_ROWS]].astype(np.float32)
-        mean = sample.mean(0)
-        sample -= mean
-        var = np.einsum("ij,ij->j", sample, sample) / len(sample)
-        inv = 1 / np.sqrt(var + 0.1 * np.median(var) + 1e-30)
-        inv[var == 0] = 0
-        sample *= inv
-        from sklearn.utils.extmath import randomized_svd
+        size = min(self.batch_size, len(labels))
+        self.n_iter_ = self.num_iters or max(math.ceil(EPOCHS * len(labels) / size), FEWEST_STEPS)
 
-        _, s, U = randomized_svd(sample, min(RANK, *sample.shape), n_iter=1, random_state=rng)
-        lam = s**2 / len(sample)
-        B = min(self.batch_size, N)
-        floor = max(lam[-1], 1.0)
-        shrink = (1 - floor / np.maximum(lam, floor)).astype(np.float32)
-        trace = np.minimum(lam, floor).sum() + max(np.count_nonzero(inv) - lam.sum(), 0)
-        lr = self.learning_rate / (floor + trace / B + 2 * self.reg) / C
-        steps = max(math.ceil(self.epochs * N / B), 300 if N < 20000 else 0)
-        W = np.zeros((C, D), np.float32)
-        b = np.zeros(C, np.float32)
-        order = np.concatenate([rng.permutation(N) for _ in range(steps * B // N + 1)])
-        buf = np.empty((B, D), np.float32)
-        r = np.arange(B)
-        for t in range(steps):
-            rows = order[t * B : (t + 1) * B]
-            np.subtract(X[rows], mean, out=buf, casting="unsafe")
-            S = buf @ (W * inv).T + b
-            yb = labels[rows]
-            G = (S - S[r, yb][:, None] > -1).astype(np.float32)
-            G[r, yb] -= G.sum(1)
-            G /= B
-            g = (G.T @ buf) * inv + np.float32(2 * self.reg) * W
-            g -= ((g @ U.T) * shrink) @ U
-            step = np.float32(lr * (1 - t / steps))
-            W -= step * g
-            b -= step * floor * G.sum(0)
-        self.coef_ = W * inv
-        self.intercept_ = b - self.coef_ @ mean
+        with np.errstate(all="ignore"):
+            spread = _Spread(samples[rng.permutation(len(labels))[:SAMPLE_ROWS]], rng)
+            weights = self._descend(samples, labels, spread, size, rng).astype(np.float64)
+        if not np.isfinite(weights).all():
+            raise ValueError(
+                "Training overflowed. Check reg and learning_rate, and rescale X if it exceeds "
+                "about 1e30 or varies by less than 1e-30."
+            )
+        if len(self.classes_) == 2:
+            weights = weights[1:] - weights[:1]
+        self.scale_ = spread.scale
+        self.coef_ = weights[:, :-1] / spread.scale
+        self.intercept_ = weights[:, -1] - self.coef_ @ spread.mean
         return self
 
-    def decision_function(self, X):
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Scores, (N, C). For two classes, (N,): the second class's lead over the first."""
         check_is_fitted(self)
-        X = validate_data(self, _flattened(X), reset=False)
-        return (
-            np.concatenate([X[rows] @ self.coef_.T for rows in gen_batches(len(X), 256)])
-            + self.intercept_
+        samples = validate_data(self, _flattened(X), reset=False)
+        blocks = [samples[rows] @ self.coef_.T for rows in gen_batches(len(samples), 128)]
+        scores = np.concatenate(blocks) + self.intercept_
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        scores = self.decision_function(X)
+        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+
+    def _check_settings(self) -> None:
+        check_scalar(self.reg, "reg", Real, min_val=0)
+        check_scalar(
+            self.learning_rate, "learning_rate", Real, min_val=0, include_boundaries="neither"
         )
+        check_scalar(self.batch_size, "batch_size", Integral, min_val=1)
+        if self.num_iters is not None:
+            check_scalar(self.num_iters, "num_iters", Integral, min_val=1)
 
-    def predict(self, X):
-        best = self.decision_function(X).argmax(1)
-        return self.classes_[best]
+    def _descend(
+        self,
+        X: np.ndarray,
+        labels: np.ndarray,
+        spread: "_Spread",
+        size: int,
+        rng: np.random.RandomState,
+    ) -> np.ndarray:
+        """Weights for standardised samples, (C, D + 1), with the intercept last."""
+        classes = len(self.classes_)
+        batch = Minibatch(X, spread.mean, size)
+        unit = np.append(1 / spread.scale, 1).astype(np.float32)
+        penalty = np.append(np.full(X.shape[1], 2 * self.reg), 0).astype(np.float32)
+        # The loss bends more with the variance that damping leaves, with a minibatch's noise, and
+        # with the number of classes that can violate a margin at once.
+        curvature = classes * (spread.ceiling + spread.total / size) + 2 * self.reg
+        lengths = np.linspace(self.learning_rate / curvature, 0, self.n_iter_, endpoint=False)
+        weights = np.zeros((classes, len(unit)), np.float32)
+        batches = _shuffled_batches(len(X), size, rng)
+        for length, indices in zip(lengths.astype(np.float32), batches, strict=False):
+            batch.load(indices)
+            slopes = hinge_slopes(batch.scores(weights * unit), labels[indices])
+            pull = batch.combine(slopes / size) * unit + penalty * weights
+            weights -= length * spread.damp(pull)
+        return weights
 
 
-def _flattened(X):
-    return X.reshape(len(X), -1) if isinstance(X, np.ndarray) and X.ndim > 2 else X
+class _Spread:
+    """How a sample varies: each feature's mean and scale, and the directions of most variance."""
+
+    def __init__(self, sample: np.ndarray, rng: np.random.RandomState) -> None:
+        # Measuring from one of the samples makes a constant feature exactly zero.
+        shifted = np.subtract(sample, sample[0], dtype=np.result_type(sample, np.float32))
+        offset = shifted.mean(axis=0)
+        shifted -= offset
+        self.mean = sample[0] + offset.astype(np.float64)
+        variance = np.einsum("ij,ij->j", shifted, shifted, dtype=np.float64) / len(sample)
+        # The floor keeps a feature that hardly ever varies from being blown up into noise.
+        floor = 0.1 * np.median(variance[variance > 0]) if variance.any() else 1.0
+        self.scale = np.sqrt(variance + floor)
+        shifted /= self.scale.astype(shifted.dtype)
+
+        variances, directions = _leading_directions(shifted.astype(np.float32, copy=False), rng)
+        self.ceiling = max(float(variances[0]), 1.0)
+        excess = np.maximum(variances - self.ceiling, 0)
+        self.total = float((variance / self.scale**2).sum() - excess.sum())
+        self._directions = directions
+        self._removed = (excess / (excess + self.ceiling))[:, None] * directions
+
+    def damp(self, pull: np.ndarray) -> np.ndarray:
+        """Rescales a step, in place, as if no direction had more variance than `ceiling`."""
+        pull[:, :-1] -= (pull[:, :-1] @ self._directions.T) @ self._removed
+        pull[:, -1] *= self.ceiling
+        return pull
+
+
+def _leading_directions(
+    centred: np.ndarray, rng: np.random.RandomState
+) -> tuple[np.ndarray, np.ndarray]:
+    """The largest variances, ascending, and their directions, by a randomised SVD.
+
+    scikit-learn's own alternates between NumPy's and SciPy's BLAS, whose threads then compete.
+    """
+    probes = rng.standard_normal((centred.shape[1], DAMPED_DIRECTIONS)).astype(np.float32)
+    basis, _ = np.linalg.qr(np.nan_to_num(centred @ probes))
+    basis, _ = np.linalg.qr(np.nan_to_num(centred @ (centred.T @ basis)))
+    _, sizes, directions = np.linalg.svd(np.nan_to_num(basis.T @ centred), full_matrices=False)
+    return sizes[::-1] ** 2 / len(centred), directions[::-1].copy()
+
+
+def _shuffled_batches(count: int, size: int, rng: np.random.RandomState) -> Iterator[np.ndarray]:
+    while True:
+        yield from rng.permutation(count)[: count - count % size].reshape(-1, size)
+
+
+def _flattened(X: Any) -> Any:
+    if isinstance(X, list | tuple):
+        X = np.asarray(X)
+    if isinstance(X, np.ndarray) and X.ndim > 2:
+        return X.reshape(len(X), math.prod(X.shape[1:]))
+    return X

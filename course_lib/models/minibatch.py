@@ -1,0 +1,43 @@
+"""The two matrix products of a hinge-loss step, on samples that stay in their own type.
+
+Classes and models run along the first axes here and samples along the last, which keeps NumPy's
+inner loops long.
+"""
+
+import numpy as np
+
+
+class Minibatch:
+    """A few rows of `X` at a time, as float32, centred and with a 1 appended."""
+
+    def __init__(self, X: np.ndarray, mean: np.ndarray, size: int) -> None:
+        self._X = X
+        self._mean = mean.astype(np.result_type(X, np.float32))
+        # (x - mean) @ w is x @ w - mean @ w, so one extra row that holds the mean centres them all.
+        # Only bytes go that way: other types may lie so far from zero that every digit cancels.
+        self._rows = np.ones((size + 1, X.shape[1] + 1), np.float32)
+        self._rows[-1] = np.append(mean, 0) if X.dtype == np.uint8 else 0
+
+    def load(self, indices: np.ndarray) -> None:
+        if self._X.dtype == np.uint8:
+            self._rows[:-1, :-1] = self._X[indices]
+        else:
+            np.subtract(self._X[indices], self._mean, out=self._rows[:-1, :-1])
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        """(M, D + 1) weights give (M, size) scores."""
+        raw = (self._rows @ weights.T).T
+        return np.subtract(raw[:, :-1], raw[:, -1:], order="C")
+
+    def combine(self, coefficients: np.ndarray) -> np.ndarray:
+        """(M, size) coefficients give (M, D + 1) weighted sums of the samples."""
+        of_mean = -coefficients.sum(axis=1, keepdims=True)
+        return np.concatenate([coefficients, of_mean], axis=1) @ self._rows
+
+
+def hinge_slopes(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The slope of each sample's loss in each score, for scores of shape (C, ..., size)."""
+    true_class = (labels, ..., np.arange(len(labels)))
+    slopes = (scores > scores[true_class].T - 1).astype(np.float32)
+    slopes[true_class] -= slopes.sum(axis=0).T
+    return slopes
