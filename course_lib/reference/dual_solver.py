@@ -20,12 +20,19 @@ def wanted_biases(alpha: np.ndarray, K: np.ndarray, y: np.ndarray) -> np.ndarray
 
 
 def pair_step(
-    alpha: np.ndarray, K: np.ndarray, y: np.ndarray, i: int, j: int, C: float = np.inf
+    alpha: np.ndarray,
+    wanted: np.ndarray,
+    K: np.ndarray,
+    y: np.ndarray,
+    i: int,
+    j: int,
+    C: float = np.inf,
 ) -> np.ndarray:
     """The best multipliers that can be reached by changing only alpha[i] and alpha[j].
 
     Args:
         alpha: (N,) feasible multipliers. Leave this array unchanged.
+        wanted: (N,) each point's wanted bias at alpha.
         K: (N, N) Gram matrix, without labels.
         y: (N,) labels, each -1 or +1.
         i, j: two different indices, in either order: the best step may be negative.
@@ -35,11 +42,10 @@ def pair_step(
         (N,) new feasible multipliers.
     """
     ### BEGIN SOLUTION
-    wanted_i, wanted_j = y[[i, j]] - K[[i, j]] @ (alpha * y)
     curvature = max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
     low_i, high_i = (-alpha[i], C - alpha[i]) if y[i] > 0 else (alpha[i] - C, alpha[i])
     low_j, high_j = (alpha[j] - C, alpha[j]) if y[j] > 0 else (-alpha[j], C - alpha[j])
-    t = min(max((wanted_i - wanted_j) / curvature, low_i, low_j), high_i, high_j)
+    t = min(max((wanted[i] - wanted[j]) / curvature, low_i, low_j), high_i, high_j)
     new = alpha.astype(float)
     # The min mends rounding: alpha + (C - alpha) can land just above C.
     new[i] = min(alpha[i] + y[i] * t, C)
@@ -110,7 +116,7 @@ def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-
         i, j = choose_pair(alpha, wanted, y, C)
         if wanted[i] - wanted[j] <= tol:
             return alpha
-        alpha = pair_step(alpha, K, y, i, j, C)
+        alpha = pair_step(alpha, wanted, K, y, i, j, C)
     raise RuntimeError("No optimum after 100,000 steps. If the classes overlap, lower the cap C.")
     ### END SOLUTION
 
