@@ -27,7 +27,8 @@ ADDITIONS = (
         path BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL, lesson TEXT)""",
     # Marks and comments on cells that have left their lesson, in case they come back.
     """CREATE TABLE IF NOT EXISTS svm_shelf (
-        notebook_id TEXT, name TEXT, manual_score FLOAT, extra_credit FLOAT, manual_comment TEXT)""",
+        notebook_id TEXT, name TEXT,
+        manual_score FLOAT, extra_credit FLOAT, manual_comment TEXT)""",
     "CREATE INDEX IF NOT EXISTS svm_shelved ON svm_shelf (notebook_id, name)",
     "CREATE INDEX IF NOT EXISTS svm_grades ON grade (notebook_id)",
     "CREATE INDEX IF NOT EXISTS svm_comments ON comment (notebook_id)",
@@ -150,7 +151,8 @@ def _register_cells(db: sqlite3.Connection, notebook: str, lesson: Lesson) -> No
             db.execute("INSERT OR IGNORE INTO solution_cells VALUES (?)", [cell_id])
         else:
             db.execute(
-                f"REPLACE INTO {CELL_TABLES[cell_type]} (id, max_score, cell_type) VALUES (?, ?, ?)",
+                f"""REPLACE INTO {CELL_TABLES[cell_type]} (id, max_score, cell_type)
+                VALUES (?, ?, ?)""",
                 [cell_id, cell.points, cell.kind],
             )
     if added := wanted.keys() - present.keys():

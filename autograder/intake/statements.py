@@ -16,6 +16,7 @@ T = TypeVar("T")
 # A magic, a shell line, `files = !ls` or `np.sum?`.
 IPYTHON_LINE = re.compile(r"^([ \t]*)(?:[%!?]|\w+ *= *[%!]|[\w.]+\?+[ \t]*$).*", re.MULTILINE)
 DEFINITION_START = re.compile(r"(?:def|class) +(\w+)|(?:import|from) |@")
+UNINDENTED = re.compile(r"\n(?=[^\s#)])(?!def |class )")
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -28,6 +29,7 @@ class Statement:
     changes: frozenset[str] = frozenset()  # `table` in `table[0] = 1` or `table.append(1)`.
     is_definition: bool = False  # A def, a class or an import.
     is_stub: bool = False  # A function that does nothing but raise NotImplementedError.
+    is_broken: bool = False  # Not Python.
 
 
 def compiles(source: str) -> bool:
@@ -46,15 +48,28 @@ def statements(source: str) -> tuple[Statement, ...]:
         for number, line in enumerate(lines)
         if number and DEFINITION_START.match(line) and not lines[number - 1].startswith("@")
     ]
-    found: list[Statement] = []
-    for start, stop in pairwise([0, *starts, len(lines)]):
-        piece = "\n".join(lines[start:stop])
-        if (parsed := _parsed(piece, start)) is None:
-            header = DEFINITION_START.match(piece)
-            names = frozenset([header[1]] if header and header[1] else [])
-            parsed = (Statement(range(start, stop), _key(piece), names, is_definition=bool(names)),)
-        found += parsed
-    return tuple(found)
+    return tuple(
+        statement
+        for start, stop in pairwise([0, *starts, len(lines)])
+        for statement in _salvaged("\n".join(lines[start:stop]), start)
+    )
+
+
+def _salvaged(piece: str, offset: int) -> tuple[Statement, ...]:
+    if (parsed := _parsed(piece, offset)) is not None:
+        return parsed
+    header = DEFINITION_START.match(piece)
+    end = UNINDENTED.search(piece)
+    if header and end and (head := _parsed(piece[: end.start()], offset)):
+        rest = offset + piece.count("\n", 0, end.end())
+        return (*head, *(_parsed(piece[end.end() :], rest) or [_broken(piece[end.end() :], rest)]))
+    return (_broken(piece, offset, header[1] if header else None),)
+
+
+def _broken(piece: str, offset: int, name: str | None = None) -> Statement:
+    lines = range(offset, offset + piece.count("\n") + 1)
+    names = frozenset([name] if name else [])
+    return Statement(lines, _key(piece), names, is_definition=bool(name), is_broken=True)
 
 
 def _attempt(parse: Callable[[], T]) -> T | None:

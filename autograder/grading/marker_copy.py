@@ -1,0 +1,118 @@
+"""The notebook in autograded/, which formgrader shows and `nbgrader generate_feedback` converts."""
+
+import html
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.course import Course
+from autograder.grading.inert import LONGEST_TEXT, Sanitiser, stream
+from autograder.grading.scoring import Scores
+from autograder.intake.lesson import Lesson, LessonCell, Role, lines_of
+from autograder.intake.notebook import NotebookCell
+from autograder.intake.rebuild import Rebuilt
+from autograder.intake.statements import statements
+
+MARKER_ONLY = "marker-only"
+NO_ANSWER = "No response."
+
+Saved = dict[str, Any]
+
+
+def write_marker_copy(
+    course: Course, student: str, lesson: Lesson, rebuilt: Rebuilt | None, scores: Scores
+) -> None:
+    cells = list(_Pages(lesson, rebuilt, scores).cells())
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+    metadata = {"kernelspec": lesson.kernelspec} if lesson.kernelspec else {}
+    document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    folder = course.autograded / student / lesson.name
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / ".draft"
+    draft.write_text(json.dumps(document), encoding="utf-8")
+    draft.replace(folder / f"{lesson.name}.ipynb")
+
+
+class _Pages:
+    def __init__(self, lesson: Lesson, rebuilt: Rebuilt | None, scores: Scores) -> None:
+        self.lesson, self.scores = lesson, scores
+        self.copies = rebuilt.copies if rebuilt else {}
+        self.extras = rebuilt.extras if rebuilt else {}
+        self.safe = Sanitiser()
+        # The answers go first, so that a flood elsewhere cannot use up their share.
+        self.written = {
+            place: self.safe.markdown(cell.source, cell.attachments)
+            for place, cell in (rebuilt.written if rebuilt else {}).items()
+        }
+
+    def cells(self) -> Iterator[Saved]:
+        if self.scores.review:
+            yield self._listing("This needs review. Its scores are not final.", self.scores.review)
+        if self.scores.notes:
+            yield self._listing("Notes from grading", self.scores.notes)
+        yield from map(self._own, self.extras.get(-1, []))
+        for place, cell in enumerate(self.lesson.cells):
+            yield from self._lesson_cell(place, cell)
+            yield from map(self._own, self.extras.get(place, []))
+
+    def _lesson_cell(self, place: int, cell: LessonCell) -> Iterator[Saved]:
+        copies = self.copies.get(place, [])
+        source = cell.released
+        outputs = self.safe.outputs([output for copy in copies for output in copy.outputs])
+        if cell.role is Role.WRITTEN:
+            source = self.written.get(place, NO_ANSWER)
+        elif cell.role in (Role.ANSWER, Role.EXPERIMENT) and copies:
+            typed = "\n\n".join(dict.fromkeys(copy.source for copy in copies))
+            source = self.safe.cut(typed, LONGEST_TEXT)
+        elif cell.is_autograded:
+            result = self.scores.exercises.get(cell.name)
+            outputs = stream(result.feedback if result else "Not graded.")
+        saved = _cell(cell.kind, source, outputs)
+        if cell.flags:
+            saved["metadata"]["nbgrader"] = cell.flags
+        if cell.role is Role.PROSE and cell.attachments:
+            saved["attachments"] = cell.attachments
+        yield saved
+
+        if cell.role is Role.GIVEN or cell.is_autograded:
+            yield from (self._own(c) for c in copies if self._has_additions(cell, c))
+        if cell.mark_scheme:
+            yield _for_marker("Rubric", cell.mark_scheme)
+        if cell.solution and cell.role is Role.WRITTEN:
+            yield _for_marker("Model answer", cell.solution)
+        elif cell.solution and cell.has_points:
+            yield _for_marker("Model answer", f"```python\n{cell.solution}\n```")
+        if message := self.scores.for_marker.get(cell.grade_id):
+            yield _for_marker("Why the test failed", self.safe.markdown(message))
+
+    def _has_additions(self, cell: LessonCell, copy: NotebookCell) -> bool:
+        return lines_of(copy.source) != lines_of(cell.released) and any(
+            statement.key not in self.lesson.statement_places
+            for statement in statements(copy.source)
+        )
+
+    def _own(self, cell: NotebookCell) -> Saved:
+        if cell.kind == "code":
+            source = self.safe.cut(cell.source, LONGEST_TEXT)
+            return _cell("code", source, self.safe.outputs(cell.outputs))
+        shown = self.safe.markdown(cell.source, cell.attachments)
+        return _cell("markdown", _panel("In the submitted notebook", shown))
+
+    def _listing(self, title: str, lines: tuple[str, ...]) -> Saved:
+        shown = self.safe.markdown("\n".join(f"- {' '.join(line.split())}" for line in lines))
+        return _cell("markdown", _panel(title, shown))
+
+
+def _cell(kind: str, source: str, outputs: list[Saved] | None = None) -> Saved:
+    cell: Saved = {"cell_type": kind, "metadata": {}, "source": source}
+    return cell | ({"outputs": outputs, "execution_count": None} if kind == "code" else {})
+
+
+def _panel(title: str, body: str, tone: str = "warning") -> str:
+    return f'<div class="alert alert-{tone}"><b>{html.escape(title)}</b>\n\n{body}\n\n</div>'
+
+
+def _for_marker(title: str, body: str) -> Saved:
+    cell = _cell("markdown", _panel(f"{title} (not shown to the student)", body, "info"))
+    return cell | {"metadata": {"tags": [MARKER_ONLY]}}

@@ -1,0 +1,126 @@
+"""From a rebuilt notebook to a job, and from the job's outcome to scores. It needs no gradebook.
+
+scorer = Scorer.prepare(course, lesson, secret)
+rebuilt = rebuild(scorer.lesson, read_notebook(path))
+[outcome] = run_jobs(scorer.kit, [scorer.job("mine", rebuilt)])
+scores = scorer.score(rebuilt, outcome)
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from autograder.authoring.record import grading_keys
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.execution.jobs import Job, Kit, Limits, Outcome
+from autograder.grading.results import ExerciseResult
+from autograder.handout import library_files
+from autograder.intake.lesson import Lesson, LessonCell, Role
+from autograder.intake.notebook import text
+from autograder.intake.rebuild import Rebuilt
+from course_lib.checking.judge import judge
+from course_lib.checking.key import Key
+
+MISSING_MODULE = re.compile(r"No module named '(?!course_lib\b|autograder\b)([\w.]{1,80})'")
+MOST_ERROR_NOTES = 5
+LONGEST_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Scores:
+    """With a reason for `review` there are no scores."""
+
+    exercises: dict[str, ExerciseResult] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    review: tuple[str, ...] = ()
+    # By test cell: messages that could give away a hidden test.
+    for_marker: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    lesson: Lesson
+    keys: dict[str, Key]
+    kit: Kit
+
+    @classmethod
+    def prepare(
+        cls, course: Course, lesson: str, secret: str, limits: Limits | None = None
+    ) -> "Scorer":
+        source = Lesson.load(course, lesson)
+        recorded = grading_keys(lesson, secret)
+        checks = source.having(Role.CHECK)
+        if unknown := [cell.name for cell in checks if cell.name not in recorded]:
+            raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
+        keys = {cell.name: recorded[cell.name] for cell in checks}
+        kit = Kit(
+            lesson,
+            files=library_files(course, lesson),
+            setup="\n".join(cell.source for cell in source.having(Role.GIVEN)),
+            tasks={name: key.task() for name, key in keys.items()},
+            stubs=tuple(cell.released for cell in source.having(Role.ANSWER)),
+            limits=limits or Limits(),
+        )
+        return cls(source, keys, kit)
+
+    def job(self, job_id: str, rebuilt: Rebuilt) -> Job:
+        return Job(job_id, rebuilt.program.cells)
+
+    def score(self, rebuilt: Rebuilt, outcome: Outcome) -> Scores:
+        if outcome.failure or rebuilt.review:
+            review = (*rebuilt.review, *filter(None, [outcome.failure]))
+            return Scores(notes=rebuilt.notes, review=review)
+        exercises = {
+            cell.name: (self._checked if cell.role is Role.CHECK else _tested)(cell, outcome)
+            for cell in self.lesson.having(Role.CHECK, Role.TEST)
+        }
+        errors = _errors(rebuilt, outcome)
+        notes = (*rebuilt.notes, *errors[:MOST_ERROR_NOTES])
+        lost_points = any(result.score < result.max_score for result in exercises.values())
+        if lost_points and (module := MISSING_MODULE.search("\n".join(errors))):
+            reason = f"An answer needs the module `{module[1]}`, which grading does not have."
+            return Scores(notes=notes, review=(reason,))
+        messages = {name: _short(test.message) for name, test in outcome.tests.items()}
+        return Scores(exercises, notes, for_marker={n: m for n, m in messages.items() if m})
+
+    def _checked(self, cell: LessonCell, outcome: Outcome) -> ExerciseResult:
+        report = judge(self.keys[cell.name], outcome.observations.get(cell.name))
+        # The instructor may have given the cell other points than the exercise declares.
+        share = report.score / report.max_score if report.max_score else 0.0
+        return ExerciseResult(
+            cell.name,
+            round(share * cell.points, 4),
+            cell.points,
+            feedback=text(report.text()),
+            attempted=report.attempted,
+            mistakes=tuple(report.mistakes),
+            section=report.section,
+        )
+
+
+def _tested(cell: LessonCell, outcome: Outcome) -> ExerciseResult:
+    result = outcome.tests[cell.grade_id]
+    feedback = f"{cell.name}: {result.score:g} of {cell.points:g} points."
+    if cell.source == cell.released:
+        feedback = f"{feedback}\n{_short(result.message)}".strip()
+    return ExerciseResult(cell.name, result.score, cell.points, feedback)
+
+
+def _errors(rebuilt: Rebuilt, outcome: Outcome) -> list[str]:
+    """Scratch work that leans on an experiment fails in grading, and that is no news."""
+    program = rebuilt.program
+    numbers = dict(enumerate(program.numbers))
+    return [
+        f"Cell {number}, line {error.line}, failed: {_short(error.message)}"
+        for error in outcome.errors
+        if (number := numbers.get(error.cell))
+        if program.needed.intersection(error.names) or _is_news(error.message)
+    ]
+
+
+def _is_news(message: str) -> bool:
+    return "NameError" not in message and not MISSING_MODULE.search(message)
+
+
+def _short(message: str) -> str:
+    return text(message[:LONGEST_MESSAGE])
