@@ -14,10 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from course_lib.models.minibatch import Minibatch, hinge_slopes
 
+# Chosen on held-out training images, for both pixels and patch features.
+STEP_LENGTH = 3
 EPOCHS = 3
 FEWEST_STEPS = 500
 SAMPLE_ROWS = 1024
-DAMPED_DIRECTIONS = 48
+DAMPED_DIRECTIONS = 64
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):
@@ -117,17 +119,21 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         batch = Minibatch(X, spread.mean, size)
         unit = np.append(1 / spread.scale, 1).astype(np.float32)
         penalty = np.append(np.full(X.shape[1], 2 * self.reg), 0).astype(np.float32)
-        # The loss bends more with the variance that damping leaves, with a minibatch's noise, and
-        # with the number of classes that can violate a margin at once.
-        curvature = classes * (spread.ceiling + spread.total / size) + 2 * self.reg
-        lengths = np.linspace(self.learning_rate / curvature, 0, self.n_iter_, endpoint=False)
+        # The loss bends with the variance that damping leaves and with a minibatch's noise, both
+        # times the squared slopes. Those start with every margin violated, and steps grow as they
+        # fall: far on good features, and little on pixels, where long steps would only add noise.
+        variance = spread.ceiling + spread.total / size
+        squared_slopes = float(classes * (classes - 1))
         weights = np.zeros((classes, len(unit)), np.float32)
         batches = _shuffled_batches(len(X), size, rng)
-        for length, indices in zip(lengths.astype(np.float32), batches, strict=False):
+        for rate in np.linspace(self.learning_rate, 0, self.n_iter_, endpoint=False).tolist():
+            indices = next(batches)
             batch.load(indices)
             slopes = hinge_slopes(batch.scores(weights * unit), labels[indices])
             pull = batch.combine(slopes / size) * unit + penalty * weights
-            weights -= length * spread.damp(pull)
+            curvature = variance * max(squared_slopes, 1) / STEP_LENGTH + 2 * float(self.reg)
+            weights -= rate / curvature * spread.damp(pull)
+            squared_slopes += 0.1 * (float(np.vdot(slopes, slopes)) / size - squared_slopes)
         return weights
 
 
@@ -155,7 +161,7 @@ class _Spread:
 
     def damp(self, pull: np.ndarray) -> np.ndarray:
         """Rescales a step, in place, as if no direction had more variance than `ceiling`."""
-        pull[:, :-1] -= (pull[:, :-1] @ self._directions.T) @ self._removed
+        pull[:, :-1] -= (self._directions @ pull[:, :-1].T).T @ self._removed
         pull[:, -1] *= self.ceiling
         return pull
 
