@@ -1,0 +1,148 @@
+"""Runs lesson 10's six stages over many images. The stages themselves are passed in."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from course_lib.features.settings import Settings
+
+Stage = Callable[..., np.ndarray]
+
+SAMPLE_IMAGES = 4000
+SAMPLE_PATCHES = 50_000
+POOLED_IMAGES = 1000
+# The responses of one chunk of images stay in the processor's cache from one stage to the next.
+CHUNK_VALUES = 2**20
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The functions of lesson 10, the student's or the references."""
+
+    extract_patches: Stage
+    normalize_contrast: Stage
+    whitening_matrix: Stage
+    dictionary_step: Stage
+    encode: Stage
+    pool: Stage
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """What was learned from the training images, and the stages that apply it."""
+
+    stages: Stages
+    settings: Settings
+    contrast_eps: float
+    mean_patch: np.ndarray
+    whitener: np.ndarray
+    dictionary: np.ndarray
+    decorrelator: np.ndarray | None = None
+
+    def filters(self) -> np.ndarray:
+        """The dictionary as weights on a normalised patch: (K, size, size, channels)."""
+        size = self.settings.patch_size
+        return (self.dictionary @ self.whitener.T).reshape(len(self.dictionary), size, size, -1)
+
+    def maps(self, images: np.ndarray) -> np.ndarray:
+        """Every filter's response at every position of a few images: (N, rows, columns, K)."""
+        patches = _patches(images, self.stages, self.settings)
+        flat = patches.reshape(-1, patches.shape[-1])
+        white = _float32(self.stages.normalize_contrast(flat, self.contrast_eps)) @ self.whitener
+        white -= self.mean_patch @ self.whitener
+        return _float32(self.stages.encode(white, self.dictionary)).reshape(*patches.shape[:3], -1)
+
+    def transform(self, images: np.ndarray) -> np.ndarray:
+        """One float32 row of features for each image, computed on all cores."""
+        features = np.empty((len(images), self._features(images[:1]).shape[1]), np.float32)
+        views = 2 if self.settings.mirror else 1
+        step = max(1, CHUNK_VALUES // (views * self.maps(images[:1]).size))
+
+        def fill(start: int) -> None:
+            features[start : start + step] = self._features(images[start : start + step])
+
+        # BLAS would share out only the products; a thread for each core shares out every stage.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as threads:
+            list(threads.map(fill, range(0, len(images), step)))
+        return features
+
+    def _features(self, images: np.ndarray) -> np.ndarray:
+        settings = self.settings
+        views = [images, images[:, :, ::-1]] if settings.mirror else [images]
+        maps = self.maps(np.concatenate(views))
+        pooled = _float32(self.stages.pool(maps, settings.pool_size, settings.pool_stride))
+        regions = pooled.reshape(len(views), -1, len(self.dictionary)).mean(axis=0)
+        if settings.root:
+            # Pooling by running sums can round a true zero to just below it.
+            regions = np.sqrt(np.maximum(regions, 0))
+        if self.decorrelator is not None:
+            regions = regions @ self.decorrelator
+        return regions.reshape(len(images), -1)
+
+
+def sample_patches(
+    images: np.ndarray, stages: Stages, settings: Settings, rng: np.random.Generator
+) -> np.ndarray:
+    """Raw patches from random places in random images, one in each row, shuffled."""
+    chosen = rng.permutation(len(images))[:SAMPLE_IMAGES]
+    patch_values = _patches(images[:1], stages, settings).size
+    groups = np.array_split(chosen, math.ceil(len(chosen) / max(1, CHUNK_VALUES // patch_values)))
+    samples = []
+    for group in groups:
+        patches = _patches(images[group], stages, settings)
+        flat = patches.reshape(-1, patches.shape[-1])
+        samples.append(flat[rng.permutation(len(flat))[: SAMPLE_PATCHES // len(groups)]])
+    return rng.permutation(np.concatenate(samples))
+
+
+def learn(
+    images: np.ndarray, stages: Stages, settings: Settings, seed: int | None = 0
+) -> Extractor:
+    """Learn a whitening matrix and a dictionary from (N, height, width, channels) images."""
+    rng = np.random.default_rng(seed)
+    raw = sample_patches(images, stages, settings, rng)
+    # Tied to the pixels' variance, so that 0..255, 0..16 and 0..1 images behave alike.
+    contrast_eps = settings.contrast_eps * (float(raw.var()) or 1.0)
+    patches = _float32(stages.normalize_contrast(raw, contrast_eps))
+    keep = min(settings.n_components, patches.shape[1])
+    whitener = _float32(stages.whitening_matrix(patches, keep, settings.whitening_eps))
+    mean_patch = patches.mean(axis=0)
+    white = (patches - mean_patch) @ whitener
+
+    # The filters start as patches. A little noise separates equal ones and gives blank ones a way
+    # to point.
+    start = np.resize(white, (settings.n_filters, white.shape[1]))
+    start = start + rng.normal(scale=1e-3, size=start.shape)
+    dictionary = _float32(start / np.linalg.norm(start, axis=1, keepdims=True))
+    for _ in range(settings.n_rounds):
+        dictionary = _float32(stages.dictionary_step(white, dictionary))
+    extractor = Extractor(stages, settings, contrast_eps, mean_patch, whitener, dictionary)
+    if not settings.decorrelate:
+        return extractor
+    sample = images[rng.permutation(len(images))[:POOLED_IMAGES]]
+    return replace(extractor, decorrelator=_decorrelator(extractor, sample))
+
+
+def _decorrelator(extractor: Extractor, images: np.ndarray) -> np.ndarray:
+    """Whitens the K pooled responses of a region. Like filters fire together and slow SGD."""
+    count = len(extractor.dictionary)
+    regions = extractor.transform(images).reshape(-1, count).astype(np.float64)
+    eps = extractor.settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
+    directions, gains, _ = np.linalg.svd(extractor.stages.whitening_matrix(regions, count, eps))
+    # Rotating back to the filters' own axes keeps a classifier that standardises each feature
+    # from undoing eps and amplifying the directions that hold only noise.
+    return _float32((directions * gains) @ directions.T)
+
+
+def _patches(images: np.ndarray, stages: Stages, settings: Settings) -> np.ndarray:
+    return _float32(stages.extract_patches(_float32(images), settings.patch_size, settings.stride))
+
+
+def _float32(values: np.ndarray) -> np.ndarray:
+    """One stage that answers in float64 must not slow down all that follow it."""
+    return np.asarray(values, dtype=np.float32)

@@ -1,0 +1,42 @@
+"""The numbers that shape the features, and the choice of them for a size of image."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The constants were chosen on CIFAR-10 images held out from the training set."""
+
+    patch_size: int
+    stride: int
+    pool_size: int
+    pool_stride: int
+    mirror: bool
+    n_filters: int = 448
+    n_components: int = 48
+    n_rounds: int = 8
+    contrast_eps: float = 0.01  # as a share of the variance of all pixels
+    whitening_eps: float = 0.1
+    root: bool = True
+    decorrelate: bool = True
+    decorrelating_eps: float = 0.01  # as a share of the pooled responses' variance
+
+    @classmethod
+    def for_images(
+        cls, images: np.ndarray, patch_size: int | None = None, stride: int | None = None
+    ) -> "Settings":
+        """Settings for (N, height, width, channels) images, with about four regions to a side."""
+        _, height, width, _ = images.shape
+        side = min(height, width)
+        patch_size = patch_size or min(side, max(3, min(7, side // 4)))
+        if patch_size > side:
+            raise ValueError(f"patch_size={patch_size} does not fit in {height} x {width} images.")
+        stride = stride or max(1, side // 16)
+        positions = (side - patch_size) // stride + 1
+        pool_stride = max(1, positions // 6)
+        pool_size = max(1, positions - 3 * pool_stride)
+        # A photograph's mirror image shows the same thing. That of a grey digit or letter does not.
+        coloured = any((image != image[..., :1]).any() for image in images)
+        return cls(patch_size, stride, pool_size, pool_stride, mirror=coloured)
