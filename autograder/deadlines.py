@@ -7,7 +7,7 @@ score, so it stays right when marks change in formgrader.
 import math
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 from tzlocal import get_localzone
 
 from autograder.course import Course
+from autograder.grading.gradebook import open_gradebook, transaction
 from autograder.times import in_zone
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -56,6 +57,33 @@ def read_deadlines(course: Course) -> dict[str, Deadline]:
         return _deadlines(course, db)
 
 
+def save_deadline(course: Course, lesson: str, deadline: Deadline) -> None:
+    with _database(course, lesson) as db:
+        due = _stored(deadline.due) if deadline.due else None
+        db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", (due, lesson))
+        policy = (lesson, str(deadline.zone), deadline.percent_per_day)
+        db.execute("REPLACE INTO late_policy VALUES (?, ?, ?)", policy)
+
+
+def save_extension(
+    course: Course, lesson: str, student: str, days: float, until: datetime | None
+) -> None:
+    """Replaces any earlier extension. `until` stays put when the due date moves; `days` moves."""
+    with _database(course) as db:
+        extension = (lesson, student, days, _stored(until) if until else None)
+        db.execute("REPLACE INTO granted_extension VALUES (?, ?, ?, ?)", extension)
+
+
+def save_times(course: Course, lesson: str, times: dict[str, datetime]) -> None:
+    """Corrects when students handed in work that has been graded."""
+    with _database(course) as db:
+        db.executemany(
+            """UPDATE submitted_assignment SET timestamp = ? WHERE student_id = ?
+            AND assignment_id = (SELECT id FROM assignment WHERE name = ?)""",
+            [(_stored(time), student, lesson) for student, time in times.items()],
+        )
+
+
 def apply_late_penalties(course: Course) -> None:
     """Brings every submission's extension and penalty up to date, writing only what differs.
 
@@ -63,7 +91,7 @@ def apply_late_penalties(course: Course) -> None:
     """
     if not course.gradebook.exists():
         return
-    with _database(course) as db:
+    with _database(course) as db, transaction(db):
         deadlines = _deadlines(course, db)
         rows = db.execute("""
             SELECT a.name, s.id, s.student_id, s.timestamp, s.extension, n.id, n.notebook_id,
@@ -128,8 +156,8 @@ def _extensions(
 
 
 @contextmanager
-def _database(course: Course) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(course.gradebook, timeout=60)) as db, db:
+def _database(course: Course, *lessons: str) -> Iterator[sqlite3.Connection]:
+    with open_gradebook(course, lessons) as db:
         db.executescript(TABLES)
         yield db
 

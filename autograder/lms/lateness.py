@@ -1,16 +1,47 @@
-"""Work whose penalty cannot be worked out, because nobody said when it arrived."""
+"""When a submission arrived, and what to say where nobody knows."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from pathlib import Path
 
 from autograder.deadlines import Deadline
 from autograder.grading.results import Result
-from autograder.lms.records import Record
+from autograder.lms.records import TIMESTAMP_FILE, Record, write_timestamp
+from autograder.times import in_zone
+
+MARKED_LATE = "The LMS marks this as late but gives no time, so no late penalty was applied."
+TIME_UNKNOWN = "This may be late, but no time is recorded, so no late penalty was applied."
+
+
+def stamp(folder: Path, student: str, record: Record, deadline: Deadline) -> datetime | None:
+    """Saves the record with its time, or with a note that it has none. Returns the time."""
+    sent = in_zone(datetime.fromisoformat(record.sent), deadline.zone) if record.sent else None
+    record.notes = [note for note in record.notes if note not in (MARKED_LATE, TIME_UNKNOWN)]
+    if sent:
+        write_timestamp(folder, sent)
+    elif not (folder / TIMESTAMP_FILE).exists():
+        if record.late and not _surely_on_time(student, record, deadline):
+            record.notes.append(MARKED_LATE)
+        elif _penalty_is_unknown(student, record, deadline):
+            record.notes.append(TIME_UNKNOWN)
+    record.write(folder)
+    return sent
 
 
 def lateness_is_open(result: Result, record: Record | None, deadline: Deadline) -> bool:
-    if not (deadline.due and deadline.percent_per_day) or result.timestamp or record is None:
+    """Whether the score lacks a late penalty that may be due."""
+    if result.timestamp or record is None:
         return False
-    if record.late is False:
+    return _penalty_is_unknown(result.student, record, deadline)
+
+
+def _penalty_is_unknown(student: str, record: Record, deadline: Deadline) -> bool:
+    if not (deadline.due and deadline.percent_per_day):
         return False
-    # Work that was collected before its due date was certainly on time.
-    return deadline.days_late(result.student, datetime.fromisoformat(record.collected)) > 0
+    return record.late is not False and not _surely_on_time(student, record, deadline)
+
+
+def _surely_on_time(student: str, record: Record, deadline: Deadline) -> bool:
+    """Work that was collected before it was due is on time. An extension overrules the LMS."""
+    if record.late and student not in deadline.extended:
+        return False
+    return not deadline.days_late(student, in_zone(datetime.fromisoformat(record.collected), UTC))

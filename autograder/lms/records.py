@@ -24,7 +24,7 @@ class Record:
     late: bool | None = None  # The LMS's own word, where it gives one.
     sent: str = ""  # In ISO form. With no offset, it is on the clocks of the deadline's zone.
     collected: str = ""
-    download_lesson: str = ""  # The lesson that the download was for, which may be another.
+    download_lesson: str = ""  # The download's last lesson. Empty if this one came by mistake.
     digest: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -41,6 +41,9 @@ class Record:
     def write(self, folder: Path) -> None:
         text = json.dumps(asdict(self), indent=1, ensure_ascii=False)
         _replace(folder / RECORD_FILE, text + "\n")
+
+
+Owned = tuple[Record, str]  # Whose a file is, and their name for it. A receipt has no name.
 
 
 def read_records(course: Course, lesson: str = "*") -> dict[tuple[str, str], Record]:

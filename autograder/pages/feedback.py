@@ -1,0 +1,97 @@
+"""One page for each student and lesson, where nbgrader keeps its own feedback."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import UTC
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.deadlines import Deadline, apply_late_penalties, read_deadlines
+from autograder.errors import CourseError
+from autograder.grading.results import ExerciseResult, Result, read_results
+from autograder.intake.lesson import Lesson
+from autograder.lms.lateness import lateness_is_open
+from autograder.lms.records import Record, read_records, write_timestamp
+from autograder.lms.uploads import HOW_TO_UPLOAD, write_upload
+from autograder.pages.render import render, title_of
+from autograder.times import in_zone, shown
+
+NOT_FINAL = {"awaiting_marks": "await marks", "needs_review": "need review"}
+
+
+def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[Result]]:
+    apply_late_penalties(course)
+    grouped = defaultdict(list)
+    for result in read_results(course, lessons or None):
+        grouped[result.lesson].append(result)
+    if all(result.status == "missing" for results in grouped.values() for result in results):
+        raise CourseError("Nothing was handed in. Run `svm-course collect` and `grade` first.")
+    return dict(sorted(grouped.items()))
+
+
+def write_feedback(course: Course, lessons: Sequence[str] = ()) -> list[str]:
+    """Writes the pages and the zips for the LMS. Returns what to tell the instructor."""
+    messages = []
+    for lesson, results in results_by_lesson(course, lessons).items():
+        messages += _write_lesson(course, lesson, [r for r in results if r.status != "missing"])
+    return messages
+
+
+def _write_lesson(course: Course, lesson: str, results: list[Result]) -> list[str]:
+    title = title_of(Lesson.load(course, lesson))
+    deadline, records = read_deadlines(course)[lesson], read_records(course, lesson)
+    uploads = defaultdict(list)
+    by_hand = []
+    for result in results:
+        record = records.get((result.student, lesson))
+        page = course.feedback / result.student / lesson / f"{lesson}.html"
+        _write_page(page, result, title, deadline, record)
+        if record and record.lms in HOW_TO_UPLOAD:
+            if record.upload_prefix and record.download_lesson:
+                uploads[record.lms].append((record, page))
+            else:
+                by_hand.append(result.student)
+    messages = [f"{lesson}: wrote {len(results)} pages in {course.feedback}."]
+    for status, count in Counter(result.status for result in results).items():
+        if status in NOT_FINAL:
+            messages.append(f"  {count} {NOT_FINAL[status]}. Their pages give no final score.")
+    for lms, pages in uploads.items():
+        archive = course.feedback / f"{lesson}-{lms}.zip"
+        write_upload(archive, pages)
+        messages += [f"  For {lms.title()}: {archive}", f"  {HOW_TO_UPLOAD[lms]}"]
+    if by_hand:
+        messages.append(
+            f"  Not in the zip, having no file in this assignment: {', '.join(by_hand)}"
+        )
+    return messages
+
+
+def _write_page(
+    page: Path, result: Result, title: str, deadline: Deadline, record: Record | None
+) -> None:
+    sent = in_zone(result.timestamp, UTC) if result.timestamp else None
+    due = deadline.due_for(result.student)
+    html = render(
+        "feedback.html",
+        result=result,
+        title=title,
+        diagnosis=_diagnosis,
+        final=result.status == "graded" and not lateness_is_open(result, record, deadline),
+        sent=sent and shown(sent, deadline.zone),
+        due=due and shown(due, deadline.zone),
+        days_late=deadline.days_late(result.student, sent),
+    )
+    page.parent.mkdir(parents=True, exist_ok=True)
+    page.write_bytes(html)
+    if sent:
+        # `nbgrader release_feedback` finds the submission by this.
+        write_timestamp(page.parent, sent)
+
+
+def _diagnosis(exercise: ExerciseResult) -> list[str]:
+    """Its paragraphs, without the first line if that only repeats the name and the score."""
+    lines = exercise.feedback.splitlines()
+    if lines and re.fullmatch(rf"{re.escape(exercise.name)}: .* (points?|yet)\.", lines[0]):
+        del lines[0]
+    return lines or ([] if exercise.attempted else ["Not attempted."])
