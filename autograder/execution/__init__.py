@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from autograder.execution.cluster import run_on_cluster
 from autograder.execution.jobs import Cell, CellResult, Job, Kit, Limits, Outcome, StatementError
+from autograder.execution.pool import run_locally
+from autograder.execution.probe import probe_sandbox
 
 __all__ = [
     "Cell",
@@ -25,10 +28,10 @@ def run_jobs(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Outcome]:
-    """One outcome per job, in order of completion. `jobs` is read lazily, in the caller's thread."""
-    raise NotImplementedError
+    """One outcome per job, in order of completion. `jobs` is read lazily, in the caller's thread.
 
-
-def probe_sandbox() -> None:
-    """Raise CourseError, naming the ways forward, unless the sandbox holds on this machine."""
-    raise NotImplementedError
+    Call `probe_sandbox` first for a local run. A scheduler's workers each probe for themselves.
+    """
+    if scheduler:
+        return run_on_cluster(kit, jobs, sandbox, scheduler)
+    return run_locally(kit, jobs, sandbox, workers)

@@ -8,16 +8,17 @@ from typing import Any
 class Limits:
     """What one submission may use. An exercise's own CPU time is its task's `seconds`."""
 
+    # CPU time for one top-level statement or test cell.
     statement_seconds: float = 10.0
     memory_bytes: int = 2 << 30
-    scratch_bytes: int = 256 << 20
-    # The backstop: wall-clock time for one statement or exercise that uses up no CPU limit.
-    wall_seconds: float = 120.0
+    scratch_bytes: int = 64 << 20
+    # The backstop: how long a statement or exercise may wait, beyond ten times its CPU time.
+    wall_seconds: float = 30.0
 
 
 @dataclass(frozen=True)
 class Kit:
-    """What all submissions of a lesson share. Student code can read all of it."""
+    """What all submissions of a lesson share. It holds inputs, and never an expected output."""
 
     lesson: str
     # The handout, by relative POSIX path, such as "course_lib/checking/observe.py".
@@ -43,7 +44,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Job:
-    """One submission. Test cells and exercises run after all other cells."""
+    """One submission. Its cells run in order, test cells too, and then the kit's tasks."""
 
     id: str
     cells: tuple[Cell, ...]

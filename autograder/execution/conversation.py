@@ -1,0 +1,95 @@
+"""The grader's end of the pipes to one guest process. Nothing that comes back is trusted."""
+
+import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from autograder.errors import CourseError
+from autograder.execution.guest.leftovers import empty
+from autograder.execution.jobs import Limits
+from autograder.execution.launch import Child, Slot
+from autograder.execution.watchdog import Allowance, Watchdog
+from course_lib.checking import plain
+
+LONGEST_REPLY = 32 << 20
+
+
+class CannotStart(CourseError):
+    """No student code has run: the fault is the machine's or the course's."""
+
+
+class Ungradable(Exception):
+    """This job needs a person's review."""
+
+
+class Broken(Exception):
+    """The process is of no more use. `reason` is None if the current step is not to blame."""
+
+    def __init__(self, reason: str | None) -> None:
+        self.reason = reason
+
+
+class Conversation:
+    def __init__(self, child: Child, watchdog: Watchdog) -> None:
+        self._child, self._watchdog = child, watchdog
+
+    def allow(self, seconds: float) -> None:
+        """Begin a step, with so much CPU time."""
+        self._watchdog.step = Allowance(seconds)
+
+    def send(self, line: bytes) -> None:
+        # If the process is dead, `receive` will say why.
+        with suppress(OSError):
+            self._child.requests.write(line + b"\n")
+            self._child.requests.flush()
+
+    def receive(self, kind: type) -> Any:
+        line = self._child.replies.readline(LONGEST_REPLY)
+        if len(line) == LONGEST_REPLY:
+            raise Broken("gave a result that is far too large")
+        if not line.endswith(b"\n"):
+            raise Broken(self._cause_of_death())
+        try:
+            reply = plain.loads(line)
+        except Exception:
+            reply = None
+        if not isinstance(reply, kind):
+            raise Broken("gave a result that cannot be read")
+        return reply
+
+    def _cause_of_death(self) -> str | None:
+        watchdog = self._watchdog
+        watchdog.stop()
+        status = self._child.end()
+        if watchdog.stalled:
+            raise Ungradable(f"The notebook {watchdog.reason}: it is stuck, or the machine is.")
+        if watchdog.reason:
+            return watchdog.reason if watchdog.culprit is watchdog.step else None
+        if status >= 0:
+            return "made Python exit"
+        # Linux kills a process when the whole machine is short of memory, and so may a person.
+        if status == -9:
+            return None
+        return f"crashed Python ({signal.strsignal(-status)})"
+
+
+@contextmanager
+def converse(slot: Slot, limits: Limits) -> Iterator[Conversation]:
+    """A fresh process in an empty scratch folder. It is dead when the block ends."""
+    child, watchdog = slot.start(), None
+    try:
+        greeting = child.replies.readline()
+        if not greeting:
+            raise CannotStart(f"Python could not be prepared for student code: {slot.complaint()}")
+        watchdog = Watchdog(json.loads(greeting), slot.scratch, limits)
+        yield Conversation(child, watchdog)
+    finally:
+        if watchdog:
+            watchdog.stop()
+        for close in (child.end, child.requests.close, child.replies.close):
+            with suppress(OSError):
+                close()
+        with suppress(FileNotFoundError):
+            empty(slot.scratch)

@@ -1,0 +1,120 @@
+"""Starting and ending the process of one run: forked from a warm parent, or else started anew."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import IO
+
+from autograder.execution.guest.leftovers import remove
+from autograder.execution.jobs import Kit
+from autograder.execution.stage import Stage
+
+# On macOS, system libraries do not survive a fork.
+CAN_FORK = sys.platform == "linux"
+
+
+@dataclass(frozen=True)
+class Child:
+    requests: IO[bytes]
+    replies: IO[bytes]
+    # Ends the process, and returns its exit status. It may be called again.
+    end: Callable[[], int]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place where one child runs at a time."""
+
+    scratch: Path
+    start: Callable[[], Child]
+    # The last line that the guest printed before student code began.
+    complaint: Callable[[], str]
+
+
+@contextmanager
+def open_slots(kit: Kit, count: int, sandbox: bool) -> Iterator[list[Slot]]:
+    if sandbox and not CAN_FORK:
+        raise OSError("the sandbox needs Linux")
+    stage = Stage(kit, count, sandbox)
+    with ExitStack() as stack:
+        stack.callback(remove, stage.folder)
+        log = stack.enter_context((stage.folder / "log").open("a+b"))
+        launch = partial(subprocess.Popen, env=stage.environment(), cwd=stage.folder, stderr=log)
+        if CAN_FORK:
+            controls = stack.enter_context(_warm_parent(launch, stage.command, count))
+            starts = [partial(_fork, control) for control in controls]
+        else:
+            starts = [
+                partial(_spawn, launch, [*stage.command, "once", str(scratch)])
+                for scratch in stage.scratch
+            ]
+        complaint = partial(_last_line, log)
+        yield [Slot(*pair, complaint) for pair in zip(stage.scratch, starts, strict=True)]
+
+
+@contextmanager
+def _warm_parent(
+    launch: Callable[..., subprocess.Popen], command: list[str], count: int
+) -> Iterator[tuple[socket.socket, ...]]:
+    ours, theirs = zip(*(socket.socketpair() for _ in range(count)), strict=True)
+    descriptors = [end.fileno() for end in theirs]
+    # In a session of its own it outlives Ctrl-C just long enough to end its children and clean up.
+    parent = launch(
+        [*command, "serve", *map(str, descriptors)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        pass_fds=descriptors,
+        start_new_session=True,
+    )
+    for end in theirs:
+        end.close()
+    try:
+        yield ours
+    finally:
+        for end in ours:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+            end.close()
+        parent.wait()
+
+
+def _fork(control: socket.socket) -> Child:
+    their_requests, requests = os.pipe()
+    replies, their_replies = os.pipe()
+    # If the parent is gone, the replies end at once, which the caller has to handle anyway.
+    with suppress(OSError):
+        socket.send_fds(control, [b"+"], [their_requests, their_replies])
+    os.close(their_requests)
+    os.close(their_replies)
+
+    @cache
+    def end() -> int:
+        control.sendall(b"-")
+        status = control.recv(2, socket.MSG_WAITALL)
+        if not status:
+            raise ConnectionError("the warm parent is gone")
+        return int.from_bytes(status, signed=True)
+
+    return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), end)
+
+
+def _spawn(launch: Callable[..., subprocess.Popen], command: list[str]) -> Child:
+    process = launch(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert process.stdin and process.stdout
+
+    def end() -> int:
+        process.kill()
+        return process.wait()
+
+    return Child(process.stdin, process.stdout, end)
+
+
+def _last_line(log: IO[bytes]) -> str:
+    log.seek(0)
+    return log.read().decode(errors="replace").strip().rpartition("\n")[2]

@@ -1,0 +1,61 @@
+"""Runs jobs on this machine's cores. Threads only wait here: the work is in other processes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import chain, islice
+from queue import SimpleQueue
+
+import psutil
+
+from autograder.execution.jobs import Job, Kit, Outcome
+from autograder.execution.launch import Slot, open_slots
+from autograder.execution.supervise import Supervisor
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    if hasattr(process, "cpu_affinity"):
+        return len(process.cpu_affinity())
+    return psutil.cpu_count() or 1
+
+
+@contextmanager
+def open_runner(kit: Kit, slots: int, sandbox: bool) -> Iterator[Callable[[Job], Outcome]]:
+    """A function that runs one job, and that `slots` threads can call at once."""
+    with open_slots(kit, slots, sandbox) as opened:
+        supervisor = Supervisor(kit)
+        free: SimpleQueue[Slot] = SimpleQueue()
+        for slot in opened:
+            free.put(slot)
+
+        def run(job: Job) -> Outcome:
+            slot = free.get()
+            try:
+                return supervisor.run(slot, job)
+            finally:
+                free.put(slot)
+
+        yield run
+
+
+def run_locally(
+    kit: Kit, jobs: Iterable[Job], sandbox: bool, workers: int | None
+) -> Iterator[Outcome]:
+    waiting = iter(jobs)
+    first = list(islice(waiting, workers or usable_cores()))
+    if not first:
+        return
+    waiting = chain(first, waiting)
+    # The runner closes first, which kills its children, so that no thread is waited for in vain.
+    with ThreadPoolExecutor(len(first)) as threads, open_runner(kit, len(first), sandbox) as run:
+        pending: set[Future[Outcome]] = set()
+        while True:
+            # Some jobs queue, so that the cores stay busy while the caller handles an outcome.
+            pending |= {
+                threads.submit(run, job) for job in islice(waiting, 4 * len(first) - len(pending))
+            }
+            if not pending:
+                return
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)

@@ -1,0 +1,68 @@
+"""Tries the sandbox's walls from the inside, before any student code is trusted to them."""
+
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from autograder.errors import CourseError
+from autograder.execution.conversation import CannotStart
+from autograder.execution.jobs import Cell, Job, Kit
+from autograder.execution.pool import run_locally
+
+WAYS_FORWARD = """You can:
+  - grade on Linux 5.13 or newer with Landlock on and libseccomp installed, as in current Ubuntu,
+    Debian or Fedora; a virtual machine will do
+  - send the work to such a machine: svm-course grade --scheduler ADDRESS
+  - if you trust every submission with your files and your network: svm-course grade --no-sandbox"""
+
+REFUSED = """
+import os, socket
+try:
+    {action}
+except PermissionError:
+    refused = True
+else:
+    refused = False
+refused
+"""
+
+
+@cache
+def probe_sandbox() -> None:
+    """Raise CourseError, naming the ways forward, unless the sandbox holds on this machine."""
+    if fault := _fault():
+        raise CourseError(f"Student code cannot be isolated here: {fault}.\n{WAYS_FORWARD}")
+
+
+def _fault() -> str | None:
+    if sys.platform != "linux":
+        return "the sandbox needs Linux"
+    with tempfile.TemporaryDirectory() as folder:
+        canary = Path(folder, "canary")
+        canary.touch()
+        forbidden = {
+            "read other files": f"open({str(canary)!r})",
+            "read the grader's own files": f"open({__file__!r})",
+            "write other files": f"open({str(canary)!r}, 'a')",
+            "open a socket": "socket.socket(type=socket.SOCK_DGRAM)",
+            "signal other processes": "os.kill(os.getppid(), 0)",
+            "start a process": "os.fork() or os._exit(0)",
+        }
+        needed = {
+            "write in its scratch folder": "open('note', 'w').close()",
+            "import installed packages": "import csv, numpy.polynomial",
+        }
+        cells = [
+            Cell(REFUSED.format(action=code), f"it can {what}", 1)
+            for what, code in forbidden.items()
+        ]
+        cells += [Cell(f"{code}\nTrue", f"it cannot {what}", 1) for what, code in needed.items()]
+        try:
+            (outcome,) = run_locally(
+                Kit("probe", {}, "", {}), [Job("probe", tuple(cells))], True, 1
+            )
+        except CannotStart as error:
+            return str(error).partition(": ")[2].rstrip(".")
+    failed = [fault for fault, result in outcome.tests.items() if not result.score]
+    return outcome.failure or ", ".join(failed)

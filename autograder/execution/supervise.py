@@ -1,0 +1,149 @@
+"""Takes one job through its steps. After a crash it starts again, without the step to blame."""
+
+import builtins
+import json
+from typing import Any
+
+from autograder.execution.conversation import Broken, Conversation, Ungradable, converse
+from autograder.execution.jobs import CellResult, Job, Kit, Outcome, StatementError
+from autograder.execution.launch import Slot
+from autograder.execution.watchdog import EXCESSES
+from course_lib.checking import observe, plain
+
+MOST_RESTARTS = 50
+MOST_UNEXPLAINED_RESTARTS = 2
+MOST_ERRORS = 100
+LONGEST_MESSAGE = 300
+# One endless function, called from many cells, is not waited for in full each time.
+PATIENT_TIMEOUTS, IMPATIENT_SHARE = 2, 0.2
+IMPORT_SECONDS = 30.0
+
+
+class Supervisor:
+    def __init__(self, kit: Kit) -> None:
+        self.kit = kit
+        self.encoded_tasks = {name: plain.dumps(task).encode() for name, task in kit.tasks.items()}
+
+    def run(self, slot: Slot, job: Job) -> Outcome:
+        progress = _Progress(self, job)
+        try:
+            for _ in range(MOST_RESTARTS):
+                with converse(slot, self.kit.limits) as guest:
+                    if progress.advance(guest):
+                        return progress.outcome()
+            raise Ungradable(f"The notebook stopped Python {MOST_RESTARTS} times.")
+        except Ungradable as error:
+            return Outcome(job.id, failure=str(error))
+
+
+class _Progress:
+    """What is known of a job so far, across restarts."""
+
+    def __init__(self, supervisor: Supervisor, job: Job) -> None:
+        self._kit, self._tasks, self._job = supervisor.kit, supervisor.encoded_tasks, job
+        self._plan: list[dict[str, Any]] = []
+        self._replies: dict[int, dict[str, Any]] = {}
+        self._skipped: list[int] = []
+        self._observations: dict[str, Any] = {}
+        self._timeouts = self._unexplained = 0
+
+    def advance(self, guest: Conversation) -> bool:
+        """Whether the job is finished."""
+        try:
+            return self._run_cells(guest) and self._run_tasks(guest)
+        except Broken:
+            self._unexplained += 1
+            if self._unexplained > MOST_UNEXPLAINED_RESTARTS:
+                raise Ungradable("The notebook's process ended for no known reason.") from None
+            return False
+
+    def _run_cells(self, guest: Conversation) -> bool:
+        cells = [(cell.source, cell.test_id is not None) for cell in self._job.cells]
+        guest.allow(IMPORT_SECONDS)
+        guest.send(json.dumps({"cells": cells, "skip": self._skipped}).encode())
+        self._plan = guest.receive(list)
+        for number, step in enumerate(self._plan):
+            if number in self._skipped:
+                continue
+            guest.allow(self._seconds_for(number, step))
+            try:
+                reply = guest.receive(dict)
+                if excess := EXCESSES.get(str(reply.get("left"))):
+                    raise Broken(excess)
+            except Broken as broken:
+                if broken.reason is None:
+                    raise
+                self._timeouts += "CPU time" in broken.reason
+                self._replies[number] = {"error": f"It {broken.reason}.", "stopped": True}
+                self._skipped.append(number)
+                return False
+            self._replies[number] = _trimmed(reply)
+        return True
+
+    def _seconds_for(self, number: int, step: dict[str, Any]) -> float:
+        seconds = self._kit.limits.statement_seconds
+        if step["imports"]:
+            return max(seconds, IMPORT_SECONDS)
+        is_test = self._job.cells[step["cell"]].test_id is not None
+        patient = is_test or number in self._replies or self._timeouts < PATIENT_TIMEOUTS
+        return seconds if patient else seconds * IMPATIENT_SHARE
+
+    def _run_tasks(self, guest: Conversation) -> bool:
+        for name, task in self._tasks.items():
+            if name in self._observations:
+                continue
+            # The task's own, gentler limit comes first, and keeps what was seen until then.
+            guest.allow(1.25 * self._kit.tasks[name]["seconds"] + 1)
+            try:
+                guest.send(task)
+                observation, state = guest.receive(dict), guest.receive(dict)
+                if state.get("left") in ("disk", "threads"):
+                    raise Broken(EXCESSES[state["left"]])
+            except Broken as broken:
+                if broken.reason is None:
+                    raise
+                observation = observe.stopped(f"Your answer {broken.reason}.")
+                state = {"restart": True}
+            self._observations[name] = observation
+            if state.get("left") is not None or state.get("restart") is True:
+                break
+        return len(self._observations) == len(self._tasks)
+
+    def outcome(self) -> Outcome:
+        tests, errors = {}, []
+        for number, step in enumerate(self._plan):
+            cell, reply = self._job.cells[step["cell"]], self._replies[number]
+            if cell.test_id is not None:
+                tests[cell.test_id] = cell_result(reply, cell.points)
+            elif "error" in reply:
+                names = tuple(step["names"])
+                errors.append(StatementError(step["cell"], step["line"], reply["error"], names))
+        return Outcome(self._job.id, self._observations, tests, tuple(errors[:MOST_ERRORS]))
+
+
+def _trimmed(reply: dict[str, Any]) -> dict[str, Any]:
+    if "error" in reply:
+        text = str(reply["error"])[:LONGEST_MESSAGE]
+        return {"error": text.encode(errors="replace").decode()}
+    value = reply.get("value")
+    return {"value": value if isinstance(value, bool | float) else None}
+
+
+def cell_result(reply: dict[str, Any], points: float) -> CellResult:
+    """A test cell earns points only by saying so: with True, or with a number in range."""
+    if "stopped" in reply:
+        return CellResult(0.0, reply["error"])
+    if "error" in reply:
+        # The rest of an error's text may quote a hidden test.
+        kind = reply["error"].partition(":")[0]
+        return CellResult(
+            0.0, f"The test raised {kind if hasattr(builtins, kind) else 'an error'}."
+        )
+    value = reply["value"]
+    if value is None:
+        return CellResult(0.0, "The test ended with neither a passed assertion nor a score.")
+    if isinstance(value, bool):
+        return CellResult(points) if value else CellResult(0.0, "The test's result is False.")
+    if not 0 <= value <= points:
+        return CellResult(0.0, f"The test's result is not a score from 0 to {points:g}.")
+    return CellResult(value, "" if value == points else "The test gave part of its points.")
