@@ -61,7 +61,7 @@ class Conversation:
 
     def _cause_of_death(self) -> str | None:
         watchdog = self._watchdog
-        watchdog.stop()
+        watchdog.wait()
         status = self._child.end()
         if watchdog.stalled:
             raise Ungradable(f"The notebook {watchdog.reason}: it is stuck, or the machine is.")

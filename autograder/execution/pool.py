@@ -6,18 +6,10 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from queue import SimpleQueue
 
-import psutil
 
 from autograder.execution.jobs import Job, Kit, Outcome
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor
-
-
-def usable_cores() -> int:
-    process = psutil.Process()
-    if hasattr(process, "cpu_affinity"):
-        return len(process.cpu_affinity())
-    return psutil.cpu_count() or 1
 
 
 @contextmanager
@@ -43,7 +35,7 @@ def run_locally(
     kit: Kit, jobs: Iterable[Job], sandbox: bool, workers: int | None
 ) -> Iterator[Outcome]:
     waiting = iter(jobs)
-    first = list(islice(waiting, workers or usable_cores()))
+    first = list(islice(waiting, workers or _usable_cores()))
     if not first:
         return
     waiting = chain(first, waiting)
@@ -59,3 +51,10 @@ def run_locally(
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
+
+
+def _usable_cores() -> int:
+    # joblib also knows a container's quota. It is slow to import, and a single job does without.
+    import joblib
+
+    return joblib.cpu_count()

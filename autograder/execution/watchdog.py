@@ -50,6 +50,10 @@ class Watchdog:
         self._done.set()
         self._thread.join()
 
+    def wait(self) -> None:
+        """Until the process has ended, by itself or at a limit."""
+        self._thread.join()
+
     def _cpu_seconds(self) -> float:
         times = self._process.cpu_times()
         return times.user + times.system
@@ -58,6 +62,8 @@ class Watchdog:
         wall = time.monotonic()
         with suppress(psutil.Error):
             while not self._done.wait(TICK_SECONDS):
+                if self._process.status() == psutil.STATUS_ZOMBIE:
+                    return
                 step, cpu, now = self.step, self._cpu_seconds(), time.monotonic()
                 step.cpu += min(cpu - self._cpu, LONGEST_TICK_SECONDS)
                 step.wall += min(now - wall, LONGEST_TICK_SECONDS)

@@ -44,20 +44,20 @@ _libc = ctypes.CDLL(None, use_errno=True)
 class Confinement:
     """Prepared once in the parent, and entered by each child while it has one thread."""
 
-    def __init__(self, readable: dict[str, list[str]], scratch: str) -> None:
+    def __init__(self, readable: dict[str, list[str]]) -> None:
         version = landlock.get_abi_version()
-        self._known = get_supported_fs(version)
-        self._ruleset = landlock.create_ruleset(
-            landlock.RulesetAttr(
-                self._known, get_supported_net(version), get_supported_scope(version)
-            )
+        self._known = int(get_supported_fs(version))
+        self._handled = landlock.RulesetAttr(
+            self._known, get_supported_net(version), get_supported_scope(version)
         )
-        for path in readable["whole"]:
-            self._grant(path, READ if os.path.isdir(path) else AccessFs.READ_FILE)
-        for path in readable["listed"]:
-            self._grant(path, AccessFs.READ_DIR)
-        self._grant(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-        self._grant(scratch, READ | WRITE)
+        self._grants = [
+            *(
+                (path, READ if os.path.isdir(path) else AccessFs.READ_FILE)
+                for path in readable["whole"]
+            ),
+            *((path, AccessFs.READ_DIR) for path in readable["listed"]),
+            (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
+        ]
 
         self._filter = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
         self._filter.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
@@ -65,22 +65,29 @@ class Confinement:
             self._allow(call)
         self._allow_some_uses()
 
-    def enter(self) -> None:
+    def enter(self, scratch: str) -> None:
         set_no_new_privs()
         # Root keeps its user id, since the interpreter may lie in its home, but no privilege.
         header, nothing = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
         if _libc.capset(header, nothing) != 0:
             raise OSError(ctypes.get_errno(), "cannot drop capabilities")
-        landlock.restrict_self(self._ruleset, None)
+        self._restrict_files(scratch)
         for call in ("kill", "tgkill"):
             self._allow(call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
         self._filter.load()
 
-    def _grant(self, path: str, access: AccessFs) -> None:
-        descriptor = os.open(path, os.O_PATH)
-        rule = landlock.PathBeneathAttr(access & self._known, descriptor)
-        landlock.add_rule(self._ruleset, rule)
-        os.close(descriptor)
+    def _restrict_files(self, scratch: str) -> None:
+        ruleset = landlock.create_ruleset(self._handled)
+        # threadpoolctl, and so scikit-learn, finds the BLAS library in this process's own map.
+        own = [(scratch, READ | WRITE), ("/proc/self/maps", AccessFs.READ_FILE)]
+        for path, access in [*self._grants, *own]:
+            descriptor = os.open(path, os.O_PATH)
+            landlock.add_rule(
+                ruleset, landlock.PathBeneathAttr(int(access) & self._known, descriptor)
+            )
+            os.close(descriptor)
+        landlock.restrict_self(ruleset, None)
+        os.close(ruleset)
 
     def _allow(self, call: str, *conditions: seccomp.Arg) -> None:
         self._filter.add_rule(seccomp.ALLOW, call, *conditions)

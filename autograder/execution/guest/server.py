@@ -29,15 +29,15 @@ def serve(settings: dict[str, Any], descriptors: list[int]) -> NoReturn:
     """Keep one slot per control socket. When the grader goes, however it goes, clean up."""
     try:
         warm_up(settings)
-        locks: list[Any] = [None] * len(descriptors)
+        lock = None
         if settings["readable"] is not None:
             from .confine import Confinement
 
-            locks = [Confinement(settings["readable"], path) for path in settings["scratch"]]
+            lock = Confinement(settings["readable"])
         # The collector would otherwise touch, and so copy, every inherited page.
         gc.freeze()
         keepers = []
-        for descriptor, scratch, lock in zip(descriptors, settings["scratch"], locks, strict=True):
+        for descriptor, scratch in zip(descriptors, settings["scratch"], strict=True):
             others = [other for other in descriptors if other != descriptor]
             keepers.append(_fork(partial(_keep_slot, settings, descriptor, others, scratch, lock)))
         for descriptor in descriptors:
@@ -93,7 +93,7 @@ def _run_child(
     _lower_limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
     _lower_limit(resource.RLIMIT_CORE, 0)
     if lock:
-        lock.enter()
+        lock.enter(scratch)
     for descriptor in inherited - {0, 1, 2, requests, replies}:
         with suppress(OSError):
             os.close(descriptor)

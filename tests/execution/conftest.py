@@ -1,0 +1,21 @@
+import pytest
+
+from autograder.execution.pool import open_runner
+from tests.execution.kits import job, small_kit
+
+
+@pytest.fixture(scope="session")
+def has_sandbox():
+    """Skips only where the system lacks the means: a sandbox that leaks fails its tests."""
+    landlock = pytest.importorskip("py_landlock")
+    try:
+        landlock.get_abi_version()
+    except landlock.LandlockError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="module")
+def run(has_sandbox):
+    """Runs cells as one job, with one warm parent for the whole module."""
+    with open_runner(small_kit(), 1, sandbox=True) as runner:
+        yield lambda *cells: runner(job(*cells))
