@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -14,9 +15,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from course_lib.models.minibatch import Minibatch, hinge_slopes
 
-# Chosen on held-out training images, for both pixels and patch features.
-STEP_LENGTH = 3
-EPOCHS = 3
+# These and the numbers in _descend were chosen on held-out training images.
+PASSES = 5
+SHORTEST_SINGLE_PASS = 150
 FEWEST_STEPS = 500
 SAMPLE_ROWS = 1024
 DAMPED_DIRECTIONS = 64
@@ -33,7 +34,8 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     ----------
     reg : the penalty is `reg * sum((coef_ * scale_)**2)`. The intercept is not penalised.
     learning_rate : the first step, as a multiple of one that suits the data. It falls to zero.
-    num_iters : steps to take. By default three passes over the data, and at least 500 steps.
+    num_iters : steps to take. By default five passes over the data, and at least 500 steps.
+        Large data in many overlapping classes, such as raw pixels, gets one pass, averaged.
     batch_size : samples in a step.
     random_state : the seed of the sampling. `None` gives a different fit each time.
 
@@ -68,7 +70,6 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
             raise ValueError("y holds only one class, and a classifier needs two or more.")
         rng = check_random_state(self.random_state)
         size = min(self.batch_size, len(labels))
-        self.n_iter_ = self.num_iters or max(math.ceil(EPOCHS * len(labels) / size), FEWEST_STEPS)
 
         with np.errstate(all="ignore"):
             spread = _Spread(samples[rng.permutation(len(labels))[:SAMPLE_ROWS]], rng)
@@ -119,21 +120,30 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         batch = Minibatch(X, spread.mean, size)
         unit = np.append(1 / spread.scale, 1).astype(np.float32)
         penalty = np.append(np.full(X.shape[1], 2 * self.reg), 0).astype(np.float32)
-        # The loss bends with the variance that damping leaves and with a minibatch's noise, both
-        # times the squared slopes. Those start with every margin violated, and steps grow as they
-        # fall: far on good features, and little on pixels, where long steps would only add noise.
         variance = spread.ceiling + spread.total / size
+        one_pass = len(X) // size
+        steps = self.num_iters or max(PASSES * one_pass, FEWEST_STEPS)
+        may_stop_early = self.num_iters is None and one_pass >= SHORTEST_SINGLE_PASS
+        averaged = range(one_pass // 3, one_pass)
+
+        # The squared slopes start with every margin violated. Good features bring them far down,
+        # and gain from longer steps and more passes. Pixels leave them high, and gain only noise.
         squared_slopes = float(classes * (classes - 1))
-        weights = np.zeros((classes, len(unit)), np.float32)
-        batches = _shuffled_batches(len(X), size, rng)
-        for rate in np.linspace(self.learning_rate, 0, self.n_iter_, endpoint=False).tolist():
-            indices = next(batches)
+        noisy = max(squared_slopes / 4, 20)
+        weights, total = np.zeros((2, classes, len(unit)), np.float32)
+        for step, indices in enumerate(islice(_shuffled_batches(len(X), size, rng), steps)):
             batch.load(indices)
             slopes = hinge_slopes(batch.scores(weights * unit), labels[indices])
             pull = batch.combine(slopes / size) * unit + penalty * weights
-            curvature = variance * max(squared_slopes, 1) / STEP_LENGTH + 2 * float(self.reg)
-            weights -= rate / curvature * spread.damp(pull)
+            curvature = variance * min(max(squared_slopes, 1) / 3, classes) + 2 * self.reg
+            length = self.learning_rate * (1 - step / steps) / curvature
+            weights -= np.float32(length) * spread.damp(pull)
             squared_slopes += 0.1 * (float(np.vdot(slopes, slopes)) / size - squared_slopes)
+            self.n_iter_ = step + 1
+            if may_stop_early and step in averaged:
+                total += weights
+                if step == averaged[-1] and squared_slopes > noisy:
+                    return total / len(averaged)
         return weights
 
 

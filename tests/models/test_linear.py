@@ -96,3 +96,10 @@ def test_defaults_reach_39_percent_on_pixels(monkeypatch):
         pytest.skip("needs CIFAR-10")
     model = LinearSVM().fit(data.train_images, data.train_labels)
     assert model.score(data.test_images, data.test_labels) >= 0.39
+
+
+@pytest.mark.parametrize(("spread", "steps"), [(0.5, 800), (50, 160)])
+def test_only_overlapping_classes_get_a_single_pass(spread, steps):
+    X, y = datasets.make_blobs(160 * 16, 10, centers=10, cluster_std=spread, random_state=0)
+    assert LinearSVM(batch_size=16).fit(X, y).n_iter_ == steps
+    assert LinearSVM(batch_size=16, num_iters=300).fit(X, y).n_iter_ == 300
