@@ -19,7 +19,7 @@ from autograder.intake.lesson import Lesson, LessonCell, Role
 from autograder.intake.notebook import text
 from autograder.intake.rebuild import Rebuilt
 from course_lib.checking.judge import judge
-from course_lib.checking.key import Key
+from course_lib.checking.key import Key, visible_keys
 
 MISSING_MODULE = re.compile(r"No module named '(?!course_lib\b|autograder\b)([\w.]{1,80})'")
 MOST_ERROR_NOTES = 5
@@ -45,10 +45,14 @@ class Scorer:
 
     @classmethod
     def prepare(
-        cls, course: Course, lesson: str, secret: str, limits: Limits | None = None
+        cls, course: Course, lesson: str, secret: str | None, limits: Limits | None = None
     ) -> "Scorer":
+        """Without a secret, only the visible cases count."""
         source = Lesson.load(course, lesson)
-        recorded = grading_keys(lesson, secret)
+        if secret is None:
+            recorded = {key.name: key for key in visible_keys(lesson)}
+        else:
+            recorded = grading_keys(lesson, secret)
         checks = source.having(Role.CHECK)
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
