@@ -1,7 +1,6 @@
 """Where the students and the grades are in a Canvas gradebook and in a Moodle worksheet."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -84,7 +83,7 @@ class CanvasSheet(Sheet):
         return {
             column: match[1]
             for column, title in enumerate(self.table.header)
-            if (match := re.fullmatch(r"(.*?)\s*\(\d+\)", title, re.DOTALL))
+            if (match := re.fullmatch(r"(.*?)\s*[(（]\d+[)）]", title, re.DOTALL))
         }
 
     def maximum(self, person: Person, column: int) -> str:
@@ -136,7 +135,7 @@ class MoodleSheet(Sheet):
 
 
 def _split(title: str) -> tuple[str, str]:
-    stem, _, rest = unicodedata.normalize("NFKC", title).partition("(")
+    stem, _, rest = title.partition("(")
     return stem.strip(), rest.removesuffix(")").strip()
 
 

@@ -14,6 +14,7 @@ from autograder.lms.lateness import lateness_is_open
 from autograder.lms.layouts import CanvasSheet, MoodleSheet, Person, Sheet
 from autograder.lms.names import words
 from autograder.lms.records import Record, read_records
+from autograder.lms.table import plain_title
 from autograder.times import in_zone
 
 Records = dict[tuple[str, str], Record]
@@ -199,7 +200,7 @@ class _Filler:
     ) -> None:
         score = sum(result.score or 0.0 for result in results)
         out_of = sum(result.max_score for result in results)
-        written = self.sheet.maximum(person, column)
+        written = plain_title(self.sheet.maximum(person, column))
         maximum = self._number(written, column)
         if maximum and out_of and maximum != out_of:
             score *= maximum / out_of

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ class Row:
     line: int
     written: list[str]
     ending: str
+    separator: str
 
     def __getitem__(self, column: int | None) -> str:
         if column is None or column >= len(self.written):
@@ -33,7 +35,7 @@ class Row:
 
     def __setitem__(self, column: int, text: str) -> None:
         self.written += [""] * (column + 1 - len(self.written))
-        quoted = "," in text or self.written[column].startswith('"')
+        quoted = self.separator in text or self.written[column].startswith('"')
         self.written[column] = f'"{text}"' if quoted else text
 
     def cells(self) -> list[str]:
@@ -68,7 +70,7 @@ class Table:
 
 
 def plain_title(title: str) -> str:
-    return " ".join(title.casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
@@ -104,7 +106,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     for match in cell.finditer(text):
         written.append(match[1])
         if match[2] != separator:
-            yield Row(line, written, match[2])
+            yield Row(line, written, match[2], separator)
             line += 1 + sum(part.count("\n") for part in written)
             written = []
             if not match[2]:

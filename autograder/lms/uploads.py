@@ -18,6 +18,6 @@ def write_upload(path: Path, pages: list[tuple[Record, Path]]) -> None:
     draft = path.with_suffix(".part")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for record, page in pages:
-            # Canvas reads any field of digits as an id, so the lesson's number is left out.
+            # Both systems split a name at underscores, and Canvas reads a field of digits as an id.
             archive.write(page, f"{record.upload_prefix}feedback-{page.name.replace('_', '-')}")
     draft.replace(path)
