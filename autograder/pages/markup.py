@@ -77,4 +77,4 @@ def markdown(text: str) -> Markup:
 
 def with_code(text: str) -> Markup:
     """Plain text in which backticks mark code. A `*` in a diagnosis is a product, not emphasis."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(_cut(text))))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_cut(text)))))
