@@ -41,14 +41,17 @@ def run_on_cluster(kit: Kit, jobs: Iterable[Job], sandbox: bool, address: str) -
                 pending[future] = job.id
             if not pending:
                 return
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), client.as_current():
                 distributed.wait(list(pending), timeout=1, return_when="FIRST_COMPLETED")
             for future in [future for future in pending if future.done()]:
-                job_id = pending.pop(future)
                 try:
-                    outcome = future.result()
+                    outcome = future.result(timeout=PATIENCE_SECONDS)
+                except TimeoutError:
+                    # Its worker died with the result, and it is being run again.
+                    break
                 except distributed.KilledWorker:
-                    outcome = Outcome(job_id, failure="Each worker that ran this notebook died.")
+                    outcome = Outcome(pending[future], failure="Each worker that ran it died.")
+                del pending[future]
                 yield outcome
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from queue import SimpleQueue
 
-
 from autograder.execution.jobs import Job, Kit, Outcome
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor

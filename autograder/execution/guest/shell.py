@@ -69,6 +69,8 @@ class Shell:
         self.namespace = vars(sys.modules["__main__"])
         for name in ("google", "google.colab", "google.colab.drive", "google.colab.patches"):
             sys.modules[name] = Inert(name)
+        # The import then fails alike, however the course is installed, and with no sandbox too.
+        sys.modules["autograder"] = None  # type: ignore[assignment]
         vars(builtins).update(
             display=lambda *args, **kwargs: None,
             get_ipython=lambda: InertIPython("shell"),

@@ -1,0 +1,60 @@
+"""Scores one notebook, with no gradebook: for `svm-course check` and for Gradescope."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.execution import run_jobs
+from autograder.grading.scoring import Scorer, Scores
+from autograder.intake.lesson import Role
+from autograder.intake.notebook import Notebook, UnreadableNotebook, read_notebook
+from autograder.intake.rebuild import rebuild
+from autograder.intake.recognise import Recogniser
+
+
+def score_notebook(
+    course: Course, lesson: str, notebook: Notebook, *, secret: str | None, sandbox: bool
+) -> Scores:
+    """Without a secret, no hidden case or hidden test comes near the student's code."""
+    scorer = Scorer.prepare(course, lesson, secret)
+    hidden = set()
+    if secret is None:
+        tests = scorer.lesson.having(Role.TEST)
+        hidden = {cell.name for cell in tests if cell.source != cell.released}
+        cells = tuple(
+            replace(cell, source=cell.released) if cell in tests else cell
+            for cell in scorer.lesson.cells
+        )
+        scorer = replace(scorer, lesson=replace(scorer.lesson, cells=cells))
+    rebuilt = rebuild(scorer.lesson, notebook)
+    (outcome,) = run_jobs(scorer.kit, [scorer.job(lesson, rebuilt)], sandbox=sandbox, workers=1)
+    scores = scorer.score(rebuilt, outcome)
+    shown = {name: result for name, result in scores.exercises.items() if name not in hidden}
+    return replace(scores, exercises=shown)
+
+
+def check_notebook(path: Path) -> tuple[str, bool]:
+    """A report on the visible checks, and whether they all gave full marks."""
+    try:
+        course = Course.find()
+    except CourseError:
+        course = Course.bundled()
+    try:
+        notebook = read_notebook(path)
+    except UnreadableNotebook as error:
+        raise CourseError(f"{path.name} {error}.") from None
+    lesson = Recogniser.of(course).lesson_of(notebook, expected=path.stem)
+    if lesson is None:
+        raise CourseError(f"{path.name} does not look like one of this course's lessons.")
+    scores = score_notebook(course, lesson, notebook, secret=None, sandbox=False)
+    if scores.review:
+        raise CourseError(f"{path.name} could not be checked. {' '.join(scores.review)}")
+    results = scores.exercises.values()
+    score, most = sum(r.score for r in results), sum(r.max_score for r in results)
+    paragraphs = [
+        *(result.feedback.replace("\n", "\n    ") for result in results),
+        *(f"Note: {note}" for note in scores.notes),
+        f"\n{lesson}: {score:g} of {most:g} autograded points on the visible checks.",
+    ]
+    return "\n".join(paragraphs), score == most
