@@ -159,11 +159,14 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         return gram
 
     def _check_settings(self) -> None:
-        def between(value: Any, low: float, high: float = 1e100, kind: type = Real) -> bool:
+        def between(value: Any, low: float, high: float = 1e100, kind: Any = Real) -> bool:
             return isinstance(value, kind) and low <= value <= high
 
         rules = {
-            "C": (self.C == np.inf or between(self.C, 1e-100), "positive, or np.inf"),
+            "C": (
+                between(self.C, 1e-100) or between(self.C, np.inf, np.inf),
+                "positive, or np.inf",
+            ),
             "kernel": (self.kernel in ("linear", "poly", "rbf"), '"linear", "poly" or "rbf"'),
             "gamma": (
                 self.gamma in ("scale", "auto") or between(self.gamma, 0),

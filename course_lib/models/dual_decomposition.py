@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.models.dual_gram import Gram
-from course_lib.models.dual_newton import ThinBlock, active_set, compressed, interior_point
+from course_lib.models.dual_newton import DenseBlock, ThinBlock, active_set, interior_point
 from course_lib.reference.dual_solver import choose_pair, floors_and_ceilings, pair_step
 
 # A hard margin below this fraction of the data's radius is lost in rounding.
@@ -71,67 +71,74 @@ class BlockOptimiser:
         self.gram, self.y, self.C, self.tol = gram, y, C, tol
         self.rng = np.random.default_rng(0)
         self.size = 256
-        self.ill_conditioned = False
-        self.rounds = self.last_with_all_free = 0
+        self.ill_conditioned = self.low_rank = False
+        self.rounds = self.slow_rounds = 0
+        self.milestone = np.inf
 
     def improve(
         self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, float]:
         """A working set that includes `pair`, its best multipliers, and the objective's gain."""
-        self.rounds += 1
         gram, C = self.gram, self.C
+        violation = wanted[pair[0]] - wanted[pair[1]]
+        self.rounds += 1
+        self.slow_rounds += 1
+        if violation < self.milestone / 2:
+            self.milestone, self.slow_rounds = violation, 1
         index = self._working_set(alpha, wanted, pair)
+        # While much is wrong outside the working set, precision inside it is wasted.
+        tol = self.tol if len(index) == len(alpha) else max(self.tol, min(violation, 1))
         alpha, wanted, y = alpha[index], wanted[index], self.y[index]
+
+        block: DenseBlock | ThinBlock
+        new = None
         if gram.thin and len(index) > min(2 * gram.X.shape[1], gram.largest_block):
             block = ThinBlock(gram.X[index])
-            new = interior_point(alpha, wanted, block, y, C, gram.scale, self.tol / 100)
-            self.ill_conditioned, times = True, block.times
         else:
-            K = gram.block(index)
-            guess = active_set(alpha, wanted, K, y, C, gram.scale, self.tol / 10)
-            self.ill_conditioned, times = guess is None, K.dot
-            if guess is None:
-                error = max(self.tol / 100 / C, 1e-15 * gram.scale)
-                dense = compressed(K, error)
-                guess = interior_point(alpha, wanted, dense, y, C, gram.scale, self.tol / 100)
-            new = guess
+            block = DenseBlock(gram.block(index))
+            if not self.low_rank:
+                new = active_set(alpha, wanted, block.K, y, C, gram.scale, tol / 10)
+        self.ill_conditioned = new is None
+        if new is None:
+            near = block.compressed(max(tol / 1000 / C, 1e-15 * gram.scale))
+            self.low_rank = isinstance(near, ThinBlock)
+            new = interior_point(alpha, wanted, near, y, C, gram.scale, tol / 100)
         change = (new - alpha) * y
-        return index, new, change @ (wanted - wanted.mean() - times(change) / 2)
+        return index, new, change @ (wanted - wanted.mean() - block.times(change) / 2)
 
     def _working_set(self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        """The free multipliers, then a sample of the violators, then those nearest to violating."""
+        """A sample of the points that violate the KKT conditions, then those nearest to it."""
         is_floor, is_ceiling = floors_and_ceilings(alpha, self.y, self.C)
         free = is_floor & is_ceiling
-        free_count = np.count_nonzero(free)
-        excess = wanted - wanted[free if free_count else pair].mean()
+        excess = wanted - wanted[free if free.any() else pair].mean()
         priority = np.where(free, np.abs(excess), np.where(is_floor, excess, -excess))
         violating = priority > 0
-        violators = np.count_nonzero(violating)
+        size, all_free = self._plan(int(free.sum()), int((violating & ~free).sum()))
+        if size >= len(alpha):
+            return np.arange(len(alpha))
         # In an ill-conditioned problem the worst violators are near copies of each other, and
         # an even sample of all violators achieves far more.
         if self.ill_conditioned:
             priority[violating] = 1
-        priority[violating] *= self.rng.exponential(size=violators)
-
-        # A thin block's cost is only linear in its size, so a hard problem soon takes all points.
-        if (
-            self.gram.thin
-            and self.ill_conditioned
-            and self.rounds > 2
-            and (violators > self.size or self.rounds > 5)
-        ):
-            self.size = min(4 * self.size, len(alpha))
-        size = self.size
-        # With every free multiplier in it, one round can finish the job, at a cubic cost. Do
-        # that when the cheap rounds since the last time have cost about as much.
-        if self.rounds - self.last_with_all_free >= (free_count / 450) ** 3:
-            self.last_with_all_free = self.rounds
-            size = max(size, free_count + size // 2 + free_count // 4)
-            if size <= self.gram.largest_block or self.gram.thin:
-                priority[free] = np.inf
-        if not self.gram.thin:
-            size = min(size, self.gram.largest_block)
-        if size >= len(alpha):
-            return np.arange(len(alpha))
+        priority[violating] *= self.rng.exponential(size=violating.sum())
+        if all_free:
+            priority[free] = 1e200
         priority[pair] = np.inf
         return np.argpartition(-priority, size)[:size]
+
+    def _plan(self, free: int, on_wrong_bound: int) -> tuple[int, bool]:
+        """The working set's size, and whether it holds every free multiplier."""
+        gram = self.gram
+        # A thin block's cost is only linear in its size, so a hard problem soon takes all points.
+        hard = self.rounds > (2 if on_wrong_bound > self.size else 5)
+        if gram.thin and self.ill_conditioned and hard:
+            self.size = min(4 * self.size, len(self.y))
+        largest = len(self.y) if gram.thin else gram.largest_block
+        # A round with every free multiplier can finish the job, at a cubic cost. It pays once
+        # cheap rounds are slow to halve the violation, and sooner if few bounds are wrong.
+        settled = on_wrong_bound < free / 8
+        size = free + (free // 8 + 32 if settled else 128)
+        if size <= largest and self.slow_rounds >= (free / (550 if settled else 300)) ** 3:
+            self.slow_rounds = 0
+            return min(max(size, self.size), largest), True
+        return min(self.size, largest), False

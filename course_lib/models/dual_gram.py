@@ -43,7 +43,7 @@ class Kernel:
             products *= 2 * self.gamma
             products -= self.gamma * left
             products -= self.gamma * right
-            values = products.astype(dtype, copy=False)
+            values: np.ndarray = products.astype(dtype, copy=False)
             return np.exp(values, out=values)
         if self.name == "poly":
             base = self.gamma * products + self.coef0

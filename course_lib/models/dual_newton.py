@@ -33,6 +33,13 @@ class DenseBlock:
     def solver(self, diagonal: np.ndarray) -> Solver | None:
         return cholesky_solver(self.K.copy(), diagonal)
 
+    def compressed(self, error: float) -> "DenseBlock | ThinBlock":
+        """A thin block that matches each entry to within `error`, if there is one."""
+        factor, pivots, rank, _ = dpstrf(self.K.T, tol=error, lower=True)
+        if not 0 < 2 * rank < len(self.K):
+            return self
+        return ThinBlock(np.tril(factor[:, :rank])[np.argsort(pivots)])
+
 
 @dataclass(frozen=True)
 class ThinBlock:
@@ -52,13 +59,8 @@ class ThinBlock:
             return None
         return lambda b: root * (root * b - scaled @ inner((root * b) @ scaled))
 
-
-def compressed(K: np.ndarray, error: float) -> DenseBlock | ThinBlock:
-    """K as a thin block, if one matches each of its entries to within `error`."""
-    factor, pivots, rank, _ = dpstrf(K.T, tol=error, lower=True)
-    if not 0 < 2 * rank < len(K):
-        return DenseBlock(K)
-    return ThinBlock(np.tril(factor[:, :rank])[np.argsort(pivots)])
+    def compressed(self, error: float) -> "ThinBlock":
+        return self
 
 
 def active_set(
@@ -91,7 +93,7 @@ def active_set(
         new[index] += y[index] * (step - bias * per_bias)
         pull_inwards = np.where(new > 0, -y, y) * (wanted - K @ ((new - alpha) * y) - bias)
         wrong = np.where(free, (new < 0) | (new > C), pull_inwards > tol)
-        count = np.count_nonzero(wrong)
+        count = int(wrong.sum())
         if count == 0:
             return rebalanced(new, y, (new - alpha) @ y, C)
         setbacks += count >= fewest_wrong
