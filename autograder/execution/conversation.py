@@ -25,10 +25,10 @@ class Ungradable(Exception):
 
 
 class Broken(Exception):
-    """The process is of no more use. `reason` is None if the current step is not to blame."""
+    """The process is of no more use. If `doubtful`, the current step may not be to blame."""
 
-    def __init__(self, reason: str | None) -> None:
-        self.reason = reason
+    def __init__(self, reason: str, doubtful: bool = False) -> None:
+        self.reason, self.doubtful = reason, doubtful
 
 
 class Conversation:
@@ -50,7 +50,7 @@ class Conversation:
         if len(line) == LONGEST_REPLY:
             raise Broken("gave a result that is far too large")
         if not line.endswith(b"\n"):
-            raise Broken(self._cause_of_death())
+            raise self._cause_of_death()
         try:
             reply = plain.loads(line)
         except Exception:
@@ -59,20 +59,18 @@ class Conversation:
             raise Broken("gave a result that cannot be read")
         return reply
 
-    def _cause_of_death(self) -> str | None:
+    def _cause_of_death(self) -> Broken:
         watchdog = self._watchdog
         watchdog.wait()
         status = self._child.end()
         if watchdog.stalled:
             raise Ungradable(f"The notebook {watchdog.reason}: it is stuck, or the machine is.")
         if watchdog.reason:
-            return watchdog.reason if watchdog.culprit is watchdog.step else None
+            return Broken(watchdog.reason, doubtful=watchdog.culprit is not watchdog.step)
         if status >= 0:
-            return "made Python exit"
+            return Broken("made Python exit")
         # Linux kills a process when the whole machine is short of memory, and so may a person.
-        if status == -9:
-            return None
-        return f"crashed Python ({signal.strsignal(-status)})"
+        return Broken(f"crashed Python ({signal.strsignal(-status)})", doubtful=status == -9)
 
 
 @contextmanager

@@ -85,10 +85,14 @@ class Stage:
             # Each further arena would reserve 64 MB of the memory limit.
             "MALLOC_ARENA_MAX": "1",
             "MPLBACKEND": "agg",
-            # Matplotlib's list of fonts takes seconds to make, so it is kept between runs.
-            "MPLCONFIGDIR": str(user_cache_path("svm-course") / "matplotlib"),
+            "MPLCONFIGDIR": str(_font_cache()),
             "SVM_COURSE_OFFLINE": "1",
         }
+
+
+def _font_cache() -> Path:
+    """Matplotlib's list of fonts takes seconds to make, so it is kept between runs."""
+    return (user_cache_path("svm-course") / "matplotlib").resolve()
 
 
 def import_paths() -> list[Path]:
@@ -123,7 +127,8 @@ def readable_paths(handout: Path) -> dict[str, list[str]]:
     hidden |= {folder / name for folder in imported for name in (*OUR_PACKAGES, *SITE_FOLDERS)}
     hidden = {path.resolve() for path in hidden if path.exists()}
 
-    roots = {handout, *imported, *libraries, *(Path(name).resolve() for name in SYSTEM_FILES)}
+    roots = {handout, _font_cache(), *imported, *libraries}
+    roots |= {Path(name).resolve() for name in SYSTEM_FILES}
     found: dict[str, list[str]] = {"whole": [], "listed": []}
     for root in sorted(roots - private):
         if os.path.exists(root):

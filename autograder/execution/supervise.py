@@ -11,7 +11,6 @@ from autograder.execution.watchdog import EXCESSES
 from course_lib.checking import observe, plain
 
 MOST_RESTARTS = 50
-MOST_UNEXPLAINED_RESTARTS = 2
 MOST_ERRORS = 100
 LONGEST_MESSAGE = 300
 # One endless function, called from many cells, is not waited for in full each time.
@@ -45,23 +44,32 @@ class _Progress:
         self._replies: dict[int, dict[str, Any]] = {}
         self._skipped: list[int] = []
         self._observations: dict[str, Any] = {}
-        self._timeouts = self._unexplained = 0
+        self._suspects: set[int | str] = set()
+        self._timeouts = 0
 
     def advance(self, guest: Conversation) -> bool:
         """Whether the job is finished."""
-        try:
-            return self._run_cells(guest) and self._run_tasks(guest)
-        except Broken:
-            self._unexplained += 1
-            if self._unexplained > MOST_UNEXPLAINED_RESTARTS:
-                raise Ungradable("The notebook's process ended for no known reason.") from None
-            return False
+        return self._make_plan(guest) and self._run_cells(guest) and self._run_tasks(guest)
 
-    def _run_cells(self, guest: Conversation) -> bool:
+    def _is_guilty(self, step: int | str, broken: Broken) -> bool:
+        """A step gets the benefit of the doubt once."""
+        guilty = not broken.doubtful or step in self._suspects
+        self._suspects.add(step)
+        return guilty
+
+    def _make_plan(self, guest: Conversation) -> bool:
         cells = [(cell.source, cell.test_id is not None) for cell in self._job.cells]
         guest.allow(IMPORT_SECONDS)
         guest.send(json.dumps({"cells": cells, "skip": self._skipped}).encode())
-        self._plan = guest.receive(list)
+        try:
+            self._plan = guest.receive(list)
+        except Broken as broken:
+            if self._is_guilty("the plan", broken):
+                raise Ungradable(f"Merely reading the notebook's code {broken.reason}.") from None
+            return False
+        return True
+
+    def _run_cells(self, guest: Conversation) -> bool:
         for number, step in enumerate(self._plan):
             if number in self._skipped:
                 continue
@@ -71,8 +79,8 @@ class _Progress:
                 if excess := EXCESSES.get(str(reply.get("left"))):
                     raise Broken(excess)
             except Broken as broken:
-                if broken.reason is None:
-                    raise
+                if not self._is_guilty(number, broken):
+                    return False
                 self._timeouts += "CPU time" in broken.reason
                 self._replies[number] = {"error": f"It {broken.reason}.", "stopped": True}
                 self._skipped.append(number)
@@ -100,8 +108,8 @@ class _Progress:
                 if state.get("left") in ("disk", "threads"):
                     raise Broken(EXCESSES[state["left"]])
             except Broken as broken:
-                if broken.reason is None:
-                    raise
+                if not self._is_guilty(name, broken):
+                    return False
                 observation = observe.stopped(f"Your answer {broken.reason}.")
                 state = {"restart": True}
             self._observations[name] = observation

@@ -59,19 +59,24 @@ class Watchdog:
         return times.user + times.system
 
     def _watch(self) -> None:
+        try:
+            with suppress(psutil.Error):
+                self._until_end_or_limit()
+        finally:
+            # Nothing may run unwatched, such as the threads of a process whose first one has ended.
+            with suppress(psutil.Error):
+                self._process.kill()
+
+    def _until_end_or_limit(self) -> None:
         wall = time.monotonic()
-        with suppress(psutil.Error):
-            while not self._done.wait(TICK_SECONDS):
-                if self._process.status() == psutil.STATUS_ZOMBIE:
-                    return
-                step, cpu, now = self.step, self._cpu_seconds(), time.monotonic()
-                step.cpu += min(cpu - self._cpu, LONGEST_TICK_SECONDS)
-                step.wall += min(now - wall, LONGEST_TICK_SECONDS)
-                self._cpu, wall = cpu, now
-                if reason := self._passed_limit(step):
-                    self.reason, self.culprit = reason, step
-                    self._process.kill()
-                    return
+        while not self._done.wait(TICK_SECONDS) and self._process.status() != psutil.STATUS_ZOMBIE:
+            step, cpu, now = self.step, self._cpu_seconds(), time.monotonic()
+            step.cpu += min(cpu - self._cpu, LONGEST_TICK_SECONDS)
+            step.wall += min(now - wall, LONGEST_TICK_SECONDS)
+            self._cpu, wall = cpu, now
+            if reason := self._passed_limit(step):
+                self.reason, self.culprit = reason, step
+                return
 
     def _passed_limit(self, step: Allowance) -> str | None:
         if step.cpu > step.seconds:

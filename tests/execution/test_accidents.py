@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.execution import Cell, launch, run_jobs
+from autograder.execution import Cell, Limits, launch, run_jobs
 from autograder.execution.guest.statements import split_cell
 from autograder.execution.supervise import cell_result
 from tests.execution.kits import DOUBLE, QUICK, SQUARE, STUB, job, run_one, small_kit, values
@@ -20,6 +20,11 @@ DISASTERS = {
     "hard exit": "import os; os._exit(0)",
     "abort": "import os; os.abort()",
     "segfault": "import ctypes; ctypes.string_at(0)",
+    "killed": "import os; os.kill(os.getpid(), 9)",
+    "first thread ends": (
+        "import ctypes, threading; threading.Thread(target=threading.Event().wait).start(); "
+        "ctypes.CDLL(None).pthread_exit(0)"
+    ),
     "interrupt": "raise KeyboardInterrupt",
     "loop": "while True: pass",
     "loop of pauses": "import time\nwhile True: time.sleep(1)",
@@ -66,7 +71,7 @@ def test_a_crash_is_named(run):
     assert "0.3 s of CPU time" in error.message
 
 
-def test_a_huge_result_costs_only_its_exercise(run):
+def test_a_huge_result_costs_only_its_exercise(has_sandbox):
     kit = small_kit()
     kit.tasks["double"]["seconds"] = 10
     flood = as_double("import numpy; return [numpy.ones(10**6)] * 5")
@@ -100,17 +105,24 @@ def test_notebook_habits_are_no_errors(run, cell):
     assert (values(outcome), outcome.errors) == (BOTH_RIGHT, ())
 
 
+def test_a_slow_import_inside_an_answer_is_not_charged_to_it(run):
+    answer = as_double("from scipy import stats\nreturn 2 * x")
+    assert values(run(answer, SQUARE)) == BOTH_RIGHT
+
+
 def test_a_helper_module_can_be_written_and_imported(run):
     assert values(run(f"%%writefile mine.py\n{DOUBLE}", "from mine import *", SQUARE)) == BOTH_RIGHT
 
 
-def test_the_usual_libraries_work_in_the_sandbox(run):
-    outcome = run(
+def test_the_usual_libraries_work_in_the_sandbox(has_sandbox):
+    outcome = run_one(
         "import scipy.optimize, sklearn.svm, sklearn.datasets, joblib, threadpoolctl",
         "digits = sklearn.datasets.load_digits(n_class=2)",
         "sklearn.svm.SVC().fit(digits.data, digits.target)",
         "scipy.optimize.minimize(lambda x: x @ x, [1.0])",
         "joblib.cpu_count(), threadpoolctl.threadpool_info()",
+        "import tqdm; sum(tqdm.trange(3))",
+        kit=small_kit(limits=Limits()),
     )
     assert outcome.errors == ()
 
@@ -135,6 +147,21 @@ def test_a_stub_never_replaces_an_attempt(run):
 def test_a_students_own_checks_are_not_run(run):
     outcome = run("from course_lib.checking import check", DOUBLE, "check('no such exercise')")
     assert outcome.errors == ()
+
+
+def test_a_test_cell_can_look_at_a_students_figure(has_sandbox):
+    outcome = run_one(
+        "import matplotlib.pyplot as plt",
+        "plt.xlabel('margin'); plt.savefig('figure.png'); plt.show()",
+        Cell("assert plt.gca().get_xlabel() == 'margin'", "test", 1),
+        kit=small_kit(limits=Limits()),
+    )
+    assert (outcome.errors, outcome.tests["test"].score) == ((), 1)
+
+
+def test_a_machine_with_too_little_memory_stops_the_run(has_sandbox):
+    with pytest.raises(CourseError, match="Memory"):
+        run_one(DOUBLE, kit=small_kit(limits=replace(QUICK, memory_bytes=1 << 20)))
 
 
 def test_waiting_for_ever_needs_review_and_is_no_zero(has_sandbox):
@@ -222,7 +249,6 @@ def test_a_test_cells_score_is_always_in_range(value):
     assert math.isfinite(score) and 0 <= score <= 2
 
 
-@settings(deadline=None)
 @given(st.text("adef x=():[]\n\t#%!?\\@.,1\0", max_size=30))
 def test_any_text_above_a_definition_leaves_it_whole(text):
     statements = split_cell(f"x = 1\n{text}\npass\npass\n{DOUBLE}")

@@ -21,10 +21,9 @@ from typing import Any, NoReturn
 
 from .leftovers import MOST_THREADS, overfull
 from .shell import Shell, seed_randomness
-from .statements import Statement, split_cell
+from .statements import IMPORTS, Statement, split_cell
 
 LONGEST_MESSAGE = 300
-IMPORTS = (ast.Import, ast.ImportFrom)
 _stubs: set[str] = set()
 
 
@@ -49,11 +48,13 @@ def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: 
         outgoing.write(line.encode() + b"\n")
         outgoing.flush()
 
+    if _left_behind(settings, scratch):
+        raise MemoryError("too little memory is left for student code")
     _move_into(scratch)
     send(json.dumps(os.getpid()))
     try:
         request = json.loads(incoming.readline())
-        shell = Shell(_stubs)
+        shell = Shell(_stubs, has_tests=any(is_test for _, is_test in request["cells"]))
         steps = _plan(shell, request["cells"])
         send(json.dumps([step for step, _ in steps]))
         for number, (_, run) in enumerate(steps):
@@ -94,7 +95,7 @@ def _plan(shell: Shell, cells: list[list[Any]]) -> list[tuple[dict[str, Any], Ca
 
 
 def _step(cell: int, statement: Statement) -> dict[str, Any]:
-    imports = isinstance(statement.tree, IMPORTS)
+    imports = isinstance(statement.tree, IMPORTS) or bool(statement.inner_imports)
     return {"cell": cell, "line": statement.line, "names": statement.names, "imports": imports}
 
 
@@ -104,7 +105,7 @@ def _attempt(run: Callable[[], Any]) -> dict[str, Any]:
     except BaseException as error:
         if isinstance(error, SyntaxError) and error.filename is None:
             return {"error": str(error)[:LONGEST_MESSAGE]}
-        return {"error": traceback.format_exception_only(error)[-1].strip()[:LONGEST_MESSAGE]}
+        return {"error": "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]}
 
 
 def _left_behind(settings: dict[str, Any], scratch: str) -> str | None:
@@ -113,8 +114,10 @@ def _left_behind(settings: dict[str, Any], scratch: str) -> str | None:
         return "threads"
     if overfull(Path(scratch), settings["scratch_bytes"]):
         return "disk"
-    try:
-        mmap.mmap(-1, settings["memory_bytes"] // 4).close()
-    except (OSError, MemoryError):
-        return "memory"
+    if sys.platform == "linux":
+        try:
+            # This takes no memory: it asks whether the limit still has room.
+            mmap.mmap(-1, settings["memory_bytes"] // 4, mmap.MAP_PRIVATE, prot=0).close()
+        except (OSError, MemoryError):
+            return "memory"
     return None

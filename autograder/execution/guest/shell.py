@@ -9,6 +9,7 @@ import random
 import re
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,7 +19,7 @@ import numpy as np
 from .statements import Statement, split_cell
 
 # A top-level call into one of these only shows something, so it is not made.
-FOR_SHOW = ("course_lib.checking", "course_lib.plots", "course_lib.widgets", "matplotlib")
+FOR_SHOW = ("course_lib.checking", "course_lib.plots", "course_lib.widgets")
 ASSERTING_CALL = re.compile("assert|raises|test|check|verify", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def seed_randomness() -> None:
     entropy = random.Random(0)
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
-    np.random.bit_generator.randbits = entropy.getrandbits  # type: ignore[attr-defined]
+    # NumPy takes its fresh seeds from `secrets`, which reads this.
     random._urandom = entropy.randbytes  # type: ignore[attr-defined]
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -62,7 +63,9 @@ _seed = random.Random.seed
 
 
 class Shell:
-    def __init__(self, stubs: set[str]) -> None:
+    def __init__(self, stubs: set[str], has_tests: bool) -> None:
+        # An instructor's test may look at a figure that the student drew.
+        self._for_show = FOR_SHOW if has_tests else (*FOR_SHOW, "matplotlib")
         self._stubs = stubs
         self._compile = codeop.Compile()
         sys.modules["__main__"] = ModuleType("__main__")
@@ -93,6 +96,9 @@ class Shell:
         if tree is not None and (self._shows(tree) or self._is_idle_stub(statement, tree)):
             return
         self._execute(cell, statement)
+        for node in statement.inner_imports:
+            with suppress(Exception):
+                exec(ast.unparse(node), {})
 
     def run_test(self, cell: int, statements: list[Statement]) -> bool | float | None:
         """A test cell's verdict or score; None if it gave neither."""
@@ -134,7 +140,7 @@ class Shell:
             return False
         owner = self.namespace.get(root.id)
         origin = getattr(owner, "__name__" if isinstance(owner, ModuleType) else "__module__", "")
-        return str(origin).startswith(FOR_SHOW)
+        return str(origin).startswith(self._for_show)
 
 
 def _file_name(cell: int) -> str:

@@ -12,6 +12,8 @@ STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 DEFINES = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))", re.MULTILINE)
 MOST_JOINED_PIECES = 200
+IMPORTS = (ast.Import, ast.ImportFrom)
+BIG_LIBRARY = re.compile(r"(?:import|from) (?:matplotlib|pandas|scipy|sklearn)\b")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Statement:
     names: tuple[str, ...]
     tree: ast.stmt | None = None
     error: str = ""
+
+    @property
+    def inner_imports(self) -> list[ast.stmt]:
+        """The imports of big libraries in a function, which would use up an exercise's time."""
+        if not isinstance(self.tree, ast.FunctionDef | ast.ClassDef):
+            return []
+        imports = (node for node in ast.walk(self.tree) if isinstance(node, IMPORTS))
+        return [node for node in imports if BIG_LIBRARY.match(ast.unparse(node))]
 
 
 def split_cell(source: str) -> list[Statement]:
