@@ -27,6 +27,15 @@ class Solution:
     rounds: int
 
 
+def positions(alpha: np.ndarray, C: float) -> np.ndarray:
+    """0 at zero, 1 if free and 2 at the cap.
+
+    Lesson 08 takes a tiny multiplier for rounding error. Here bounds are met exactly, and with
+    unscaled features a tiny multiplier can matter.
+    """
+    return np.sign(alpha) + (alpha >= C)
+
+
 def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: int) -> Solution:
     """Improve alpha until the KKT violation is within `tol`, or no more can be done."""
     # The hard margin gets a cap so high that reaching it would prove the classes inseparable.
@@ -43,7 +52,7 @@ def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: i
                 f"(any margin is below {THINNEST_MARGIN:g} of the data's radius). Use a finite C, "
                 "such as C=1. If the features differ widely in scale, standardise them too."
             )
-        pair = np.array(choose_pair(alpha, wanted, y, cap))
+        pair = np.array(choose_pair(positions(alpha, cap), wanted, y, 2))
         violation = wanted[pair[0]] - wanted[pair[1]]
         rounding = np.finfo(float).eps * gram.scale * np.linalg.norm(alpha)
         idle = 0 if violation < least_violation or gain > 1e-9 * objective else idle + 1
@@ -108,7 +117,7 @@ class BlockOptimiser:
 
     def _working_set(self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray) -> np.ndarray:
         """A sample of the points that violate the KKT conditions, then those nearest to it."""
-        is_floor, is_ceiling = floors_and_ceilings(alpha, self.y, self.C)
+        is_floor, is_ceiling = floors_and_ceilings(positions(alpha, self.C), self.y, 2)
         free = is_floor & is_ceiling
         excess = wanted - wanted[free if free.any() else pair].mean()
         priority = np.where(free, np.abs(excess), np.where(is_floor, excess, -excess))

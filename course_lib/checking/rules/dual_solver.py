@@ -1,0 +1,82 @@
+"""Judges a dual solver by feasibility, objective and KKT residuals, never by alpha itself."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from course_lib.checking.compare import Fault, describe_form, in_shape
+from course_lib.checking.key import Case
+from course_lib.checking.rule import Rule
+
+HARD, CAPPED, PRECISE = "hard-margin solution", "capped solution", "solution at a small tol"
+DEFAULT_TOL = 1e-3
+# Other methods measure convergence in other ways, so each gets this many times `tol`.
+ALLOWANCE = 10
+
+
+class OptimalMultipliers(Rule):
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        K, y = case.inputs["K"], case.inputs["y"]
+        C, tol = case.inputs.get("C", np.inf), case.inputs.get("tol", DEFAULT_TOL)
+        aspect = PRECISE if tol < DEFAULT_TOL else CAPPED if np.isfinite(C) else HARD
+        alpha = in_shape(outputs.get("alpha"), y.shape)
+        if alpha is None:
+            yield Fault(aspect, describe_form("alpha", outputs.get("alpha"), y.shape))
+        elif problem := _problem(alpha, case.expected["alpha"], K * np.outer(y, y), y, C, tol):
+            symptom, text = problem
+            found = np.array2string(alpha, precision=4, separator=", ", suppress_small=True)
+            yield Fault(aspect, f"Your alpha is `{' '.join(found.split())}`. {text}", symptom)
+
+
+def _problem(
+    alpha: np.ndarray, best: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float, tol: float
+) -> tuple[str, str] | None:
+    """The first thing that is wrong, as a symptom and a sentence."""
+    if not np.isfinite(alpha).all():
+        return "not_finite", "It holds `nan` or `inf`."
+    if alpha.min() < -tol:
+        signed = (alpha * y).min() >= -tol and abs(alpha.sum()) <= tol
+        return "signed" if signed else "negative", "No multiplier may be negative."
+    if alpha.max() > C + tol:
+        return "over_cap", f"No multiplier may be above C = {C:g}."
+    if abs(alpha @ y) > tol * max(1, best.sum()):
+        return "unbalanced", f"`alpha @ y` is {alpha @ y:.4g}, but should be 0."
+
+    reached, optimum = (a.sum() - a @ Q @ a / 2 for a in (alpha, best))
+    residual = _kkt_residual(alpha, Q, y, C)
+
+    def solved(to: float) -> bool:
+        return residual <= ALLOWANCE * to and optimum - reached <= ALLOWANCE * to * optimum
+
+    if solved(tol):
+        return None
+    free = np.count_nonzero((alpha > tol) & (alpha < C - tol))
+    if not alpha.any():
+        symptom = "never_moved"
+    elif solved(DEFAULT_TOL):
+        symptom = "imprecise"
+    elif free > 1 and _kkt_residual(alpha, Q * np.outer(y, y), y, C) <= ALLOWANCE * DEFAULT_TOL:
+        symptom = "labels_missing"
+    elif np.count_nonzero(alpha) == 2 and np.count_nonzero(best) > 4:
+        symptom = "one_pair"
+    else:
+        symptom = "not_optimal"
+    return symptom, (
+        f"Its dual objective is {reached:.6g}, against {optimum:.6g} at the optimum. With the best "
+        f"bias it misses the KKT conditions by {residual:.2g}, and `tol` is {tol:g}."
+    )
+
+
+def _kkt_residual(alpha: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float) -> float:
+    """How far a projected gradient step on the Lagrangian would move alpha, at the best bias.
+
+    It is 0 exactly at an optimum, and small for a multiplier that is near a bound but not on it,
+    as an interior-point method leaves them.
+    """
+    slope = 1 - Q @ alpha
+    # Each knot is the bias that zeroes one move. The best bias balances two of them.
+    knots = y * slope
+    biases = ((knots[:, None] + knots) / 2).reshape(-1, 1)
+    moves = (alpha + slope - biases * y).clip(0, C) - alpha
+    return float(np.abs(moves).max(axis=1).min())

@@ -1,0 +1,153 @@
+"""Lesson 08's references against outside oracles, and the numbers in its prose."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import minimize_scalar
+from sklearn.svm import SVC
+
+from autograder.authoring.record import record
+from autograder.exercises.dual_solver import EXERCISES
+from course_lib.checking.notebook import run_check
+from course_lib.plots.dual_solver import objective_bounds
+from course_lib.reference import dual_solver as smo
+from course_lib.widgets.dual_solver import record_steps
+
+seeds = st.integers(0, 2**32)
+
+
+def on_a_line(x, y):
+    return np.outer(x, x).astype(float), np.array(y, float)
+
+
+LINE = on_a_line([0, 4, 6], [-1, 1, 1])
+MIXED = on_a_line([0, 1, 2, 4], [-1, 1, -1, 1])
+
+
+def cloud(seed, apart=0.5):
+    rng = np.random.default_rng(seed)
+    y = np.append([1.0, -1.0], rng.choice([1, -1], 10))
+    X = rng.uniform(-1, 1, (12, 3))
+    X[:, 0] += apart * y
+    return X, X @ X.T, y
+
+
+def objective(alpha, K, y):
+    return alpha.sum() - (alpha * y) @ K @ (alpha * y) / 2
+
+
+@settings(max_examples=30)
+@given(seeds, st.sampled_from([0.05, 1, 10, np.inf]))
+def test_solver_agrees_with_libsvm(seed, C):
+    X, K, y = cloud(seed, apart=1.3 if np.isinf(C) else 0.5)
+    peer = SVC(kernel="linear", C=min(C, 1e6), tol=1e-7, max_iter=10**6).fit(X, y)
+    alpha = smo.solve_dual(K, y, C, tol=1e-6)
+    assert 0 <= alpha.min() <= alpha.max() <= C
+    assert alpha @ y == pytest.approx(0, abs=1e-10)
+    assert (alpha * y) @ X == pytest.approx(peer.coef_[0], abs=1e-3)
+    assert smo.recover_bias(alpha, K, y, C) == pytest.approx(peer.intercept_[0], abs=1e-3)
+    if (norm := np.linalg.norm(peer.coef_)) > 0.01:
+        assert 1 / smo.margin_from_alpha(alpha, K, y) == pytest.approx(norm, abs=1e-3)
+
+
+@given(seeds)
+def test_pair_step_is_the_best_feasible_point_of_its_line(seed):
+    _, K, y = cloud(seed)
+    rng = np.random.default_rng(seed)
+    alpha, (i, j) = rng.uniform(0, 1, 12), rng.choice(12, 2, replace=False)
+    direction = y * (np.eye(12)[i] - np.eye(12)[j])
+    ends = np.sort([np.array([-alpha[k], 1 - alpha[k]]) / direction[k] for k in (i, j)])
+    best = minimize_scalar(
+        lambda t: -objective(alpha + t * direction, K, y),
+        bounds=(ends[:, 0].max(), ends[:, 1].min()),
+    )
+    new = smo.pair_step(alpha, smo.wanted_biases(alpha, K, y), K, y, i, j, 1.0)
+    assert new == pytest.approx(alpha + best.x * direction, abs=1e-4)
+
+
+def test_the_three_steps_by_hand():
+    K, y = LINE
+    alpha = np.zeros(3)
+    for pair, wanted, after in [
+        ((2, 0), [-1, 1, 1], [1 / 18, 0, 1 / 18]),
+        ((1, 2), [-1, -1 / 3, -1], [1 / 18, 1 / 18, 0]),
+        ((1, 0), [-1, 1 / 9, -1 / 3], [1 / 8, 1 / 8, 0]),
+    ]:
+        wanted = np.array(wanted)
+        assert smo.wanted_biases(alpha, K, y) == pytest.approx(wanted)
+        assert wanted[list(smo.choose_pair(alpha, wanted, y))] == pytest.approx(wanted[list(pair)])
+        alpha = smo.pair_step(alpha, wanted, K, y, *pair)
+        assert alpha == pytest.approx(after)
+    assert smo.wanted_biases(alpha, K, y) == pytest.approx([-1, -1, -2])
+
+
+def test_misconception_average_b_over_all_support_vectors():
+    alpha = smo.solve_dual(*MIXED, C=1, tol=1e-9)
+    assert alpha == pytest.approx([3 / 8, 1, 1, 3 / 8])
+    assert smo.recover_bias(alpha, *MIXED, C=1) == pytest.approx(-1)
+    assert smo.wanted_biases(alpha, *MIXED)[alpha > 0].mean() == pytest.approx(-0.875)
+    hard = smo.solve_dual(*LINE)
+    assert smo.wanted_biases(hard, *LINE)[hard > 0].mean() == pytest.approx(-1)
+
+
+def test_without_a_free_support_vector_b_lies_in_an_interval():
+    K, y = MIXED
+    alpha = smo.solve_dual(K, y, C=0.1)
+    assert alpha == pytest.approx([0.1] * 4)
+    assert smo.recover_bias(alpha, K, y, C=0.1) == pytest.approx(-0.6)
+    biases = np.array([-1.01, -1, -0.6, -0.2, -0.19])
+    losses = np.maximum(0, 1 - y * (K @ (alpha * y) + biases[:, None])).sum(axis=1)
+    assert list(np.isclose(losses, losses.min())) == [False, True, True, True, False]
+
+
+def test_misconception_squared_norm_is_always_the_sum_of_alpha():
+    capped, hard = smo.solve_dual(*MIXED, C=1, tol=1e-9), smo.solve_dual(*LINE)
+    assert smo.margin_from_alpha(capped, *MIXED) ** -2 == pytest.approx(0.25)
+    assert capped.sum() == pytest.approx(2.75)
+    assert smo.margin_from_alpha(hard, *LINE) ** -2 == pytest.approx(hard.sum())
+
+
+def test_the_prediction():
+    margin = smo.margin_from_alpha(smo.solve_dual(*LINE, C=0.1), *LINE)
+    assert margin == pytest.approx(smo.prediction_capped_margin())
+
+
+def test_on_xor_alpha_grows_until_the_solver_gives_up_or_meets_a_cap():
+    X, y = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1.0]]), np.array([-1, -1, 1, 1.0])
+    assert smo.solve_dual(X @ X.T, y, C=3) == pytest.approx([3] * 4)
+    history = record_steps(smo.solve_dual, X @ X.T, y, limit=40)
+    assert len(history) == 41
+    assert history[-1].min() > 19
+    with pytest.raises(RuntimeError, match="cap C"):
+        smo.solve_dual(X @ X.T, y)
+
+
+def test_recording_leaves_the_notebook_alone_and_the_gap_closes():
+    X, K, y = cloud(0, apart=1.3)
+    step = smo.pair_step
+    dual, primal = objective_bounds(X, y, record_steps(smo.solve_dual, K, y))
+    assert smo.pair_step is step
+    assert (np.diff(dual) > 0).all()
+    assert dual[-1] <= primal.min() + 1e-12 < dual[-1] * 1.01
+
+
+def test_recording_does_not_run_a_solver_that_it_could_not_stop():
+    names = {"pair_step": None, "sizes": []}
+    exec("def solve_dual(K, y, C): sizes.append(len(y))", names)
+    assert record_steps(names["solve_dual"], *MIXED) == []
+    assert names["sizes"] == [2]
+
+
+def test_handing_the_problem_to_dual_svm_earns_nothing():
+    from course_lib.models import DualSVM
+
+    def solve_dual(K, y, C=np.inf, tol=1e-3):
+        values, vectors = np.linalg.eigh(K)
+        model = DualSVM(C, tol=tol).fit(vectors * values.clip(0) ** 0.5, y)
+        return np.bincount(model.support_, np.abs(model.dual_coef_[0]), len(y))
+
+    (exercise,) = [exercise for exercise in EXERCISES if exercise.name == "solve_dual"]
+    report = run_check(record("08_dual_solver", exercise), {"solve_dual": solve_dual})
+    assert all(report.parts.values())
+    assert report.score == 0
