@@ -91,7 +91,11 @@ def _too_large(path: Path, entries: list[Entry]) -> CourseError:
 
 
 def _is_clutter(part: str) -> bool:
-    return part.casefold() in CLUTTER or (part.startswith(".") and part not in ("..", ".ipynb"))
+    if part.casefold() in CLUTTER or part.startswith(("._", ".~")):
+        return True
+    # Some people have a full stop for a first name, and Moodle starts their folder with it.
+    may_be_work = part == ".." or part.endswith(".ipynb") or "_assignsubmission_" in part
+    return part.startswith(".") and not may_be_work
 
 
 def _parts(name: str) -> tuple[str, ...]:

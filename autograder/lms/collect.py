@@ -1,6 +1,8 @@
 """Takes an LMS's download, or a folder, into submitted/<student>/<lesson>/."""
 
-import tempfile
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,11 +34,8 @@ def collect(
     source, submitted = path.resolve(), course.submitted.resolve()
     if submitted.is_relative_to(source) or source.is_relative_to(submitted):
         raise CourseError(f"{path} holds or lies in submitted/, which is graded as it is.")
-    with (
-        FileLock(course.private / "collect.lock"),
-        tempfile.TemporaryDirectory(dir=course.private, prefix="collect-") as scratch,
-    ):
-        unpacker = Unpacker(course, Path(scratch), lesson)
+    with _scratch(course) as scratch:
+        unpacker = Unpacker(course, scratch, lesson)
         with open_download(path) as entries:
             download = sort_out(entries, course.lessons(), zipped=not path.is_dir())
             if not download.attempts:
@@ -63,7 +62,7 @@ def collect(
         deadlines = read_deadlines(course)
         for lms_id, student in students.items():
             for name, attempts in sorted_work[lms_id].items():
-                place = Place(course, student, name, deadlines[name], Path(scratch))
+                place = Place(course, student, name, deadlines[name], scratch)
                 outcome = collection.outcomes[student, name] = place.receive(attempts)
                 record = Record.read(place.folder)
                 if outcome == OLDER:
@@ -71,6 +70,19 @@ def collect(
                 for note in record.notes if record else ():
                     collection.remarks[note].append(student)
     return collection
+
+
+@contextmanager
+def _scratch(course: Course) -> Iterator[Path]:
+    """An empty folder for one run at a time. What a killed run left in it is cleared away."""
+    folder = course.private / "collecting"
+    with FileLock(course.private / "collect.lock"):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder)
 
 
 def _add_worksheet(download: Download, path: Path) -> None:

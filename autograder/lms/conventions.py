@@ -26,6 +26,7 @@ BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>[^-]*?\d{4}|\d{4}-\d\d-\d\d),? "
     r"(?P<hour>\d{1,2})[:_h]?(?P<minute>\d\d)(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?: ?- ?(?P<file>.+))?"
 )
+LONGEST_NAME = 500
 
 
 @dataclass
@@ -47,7 +48,7 @@ def sort_out(entries: list[Entry], lessons: list[str], zipped: bool) -> Download
     lms, owner_of = _convention(entries, lessons, zipped)
     grouped: dict[str, dict[tuple[str, int], Attempt]] = defaultdict(dict)
     unowned = []
-    owners = [(entry, None if _escapes(entry) else owner_of(entry)) for entry in entries]
+    owners = [(entry, None if _is_unsafe(entry) else owner_of(entry)) for entry in entries]
     versions = _canvas_versions(owned for _, owned in owners if owned and owned[0].attachment)
     for entry, owned in owners:
         if owned is None:
@@ -71,14 +72,15 @@ def is_lms_download(entries: list[Entry]) -> bool:
     return download.lms != "folder" and len(download.attempts) > 1
 
 
-def _escapes(entry: Entry) -> bool:
-    return ".." in entry.parts or entry.parts[0].startswith("/") or entry.parts[0].endswith(":")
+def _is_unsafe(entry: Entry) -> bool:
+    absolute = entry.parts[0].startswith("/") or entry.parts[0].endswith(":")
+    return absolute or ".." in entry.parts or max(map(len, entry.parts)) > LONGEST_NAME
 
 
 def _convention(
     entries: list[Entry], lessons: list[str], zipped: bool
 ) -> tuple[str, Callable[[Entry], Owned | None]]:
-    entries = [entry for entry in entries if not _escapes(entry)]
+    entries = [entry for entry in entries if not _is_unsafe(entry)]
     work = [entry for entry in entries if entry.suffix in (".ipynb", ".zip")] or entries
     for lms, owner_of in (
         ("moodle", _moodle),

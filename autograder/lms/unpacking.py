@@ -77,7 +77,8 @@ class Unpacker:
         size = sum(max(e.size, MB) for e in wanted if e.size <= archives.MAX_INNER_ZIP)
         if size > unpacked.allowance:
             raise Unreadable("holds too many notebooks and zips, or too large ones")
-        if is_lms_download([Entry(e.parts[len(entry.parts) :], 0, 0, bytes) for e in inner]):
+        names = [Entry(e.parts[len(entry.parts) :], 0, 0, bytes) for e in wanted]
+        if unpacked.record.lms == "folder" and is_lms_download(names):
             raise Unreadable("is a whole class's download: collect it by itself")
         unpacked.allowance -= size
         before = len(unpacked.notebooks) + len(unpacked.others)

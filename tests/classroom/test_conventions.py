@@ -57,6 +57,13 @@ LAYOUTS = [
         "ann-lee-71",
         "bo-ng-li-72",
     ),
+    (
+        "moodle",
+        ". Ann_4_assignsubmission_file/a",
+        "Bo_5_assignsubmission_file/.b.ipynb",
+        "ann",
+        "bo",
+    ),
     ("folder", "ann/x.ipynb", f"bo/{ONE}/y.ipynb", "ann", "bo"),
     ("folder", "class/week/ann/x.ipynb", "class/week/bo/x.ipynb", "ann", "bo"),
     ("folder", f"{ONE}/ann/x.ipynb", f"{ONE}/bo/x.ipynb", "ann", "bo"),
