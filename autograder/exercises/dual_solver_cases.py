@@ -195,7 +195,7 @@ def bias_cases(rng: Generator) -> Iterator[Case]:
     yield case(dusty, _layout(rng, *spread), 1.0, dust=2e-15)
     # A capped point deep in the wrong class drags any average out of the interval.
     for signs in ("--+-++", "++-+--"):
-        problem = _layout(rng, [0, 1, -6, 2, 9, 10], signs, rng.integers(15, 30), stretch=1)
+        problem = _layout(rng, [0, 1, -6, 2, 9, 10], signs, int(rng.integers(15, 30)), stretch=1)
         yield case(f"no free support vector, with {signs[-1]}1 on the right", problem, 0.017)
 
 

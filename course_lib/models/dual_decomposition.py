@@ -79,7 +79,7 @@ class BlockOptimiser:
     def __init__(self, gram: Gram, y: np.ndarray, C: float, tol: float) -> None:
         self.gram, self.y, self.C, self.tol = gram, y, C, tol
         self.rng = np.random.default_rng(0)
-        self.size = 256
+        self.size = 200
         self.ill_conditioned = self.low_rank = False
         self.rounds = self.slow_rounds = 0
         self.milestone = np.inf
@@ -139,15 +139,15 @@ class BlockOptimiser:
         """The working set's size, and whether it holds every free multiplier."""
         gram = self.gram
         # A thin block's cost is only linear in its size, so a hard problem soon takes all points.
-        hard = self.rounds > (2 if on_wrong_bound > self.size else 5)
+        hard = self.rounds > (2 if on_wrong_bound > len(self.y) / 8 else 6)
         if gram.thin and self.ill_conditioned and hard:
-            self.size = min(4 * self.size, len(self.y))
+            self.size = min(4 * max(self.size, on_wrong_bound), len(self.y))
         largest = len(self.y) if gram.thin else gram.largest_block
         # A round with every free multiplier can finish the job, at a cubic cost. It pays once
         # cheap rounds are slow to halve the violation, and sooner if few bounds are wrong.
         settled = on_wrong_bound < free / 8
         size = free + (free // 8 + 32 if settled else 128)
-        if size <= largest and self.slow_rounds >= (free / (550 if settled else 300)) ** 3:
+        if size <= largest and self.slow_rounds >= (free / (650 if settled else 300)) ** 3:
             self.slow_rounds = 0
             return min(max(size, self.size), largest), True
         return min(self.size, largest), False

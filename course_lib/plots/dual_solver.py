@@ -108,7 +108,8 @@ def draw_street(axes: Axes, X: np.ndarray, y: np.ndarray, alpha: np.ndarray, siz
     for label, colour, marker in CLASSES:
         own = y == label
         faces = [colour if value > 1e-9 else "white" for value in alpha[own]]
-        axes.scatter(*X[own].T, 25 + size * alpha[own], faces, marker=marker, edgecolors=colour)
+        areas = 25 + size * alpha[own]
+        axes.scatter(X[own, 0], X[own, 1], areas, faces, marker=marker, edgecolors=colour)
     (left, bottom), (right, top) = corners
     axes.set(xlim=(left, right), ylim=(bottom, top), xlabel="$x_1$", ylabel="$x_2$", aspect=1)
 
