@@ -44,7 +44,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Job:
-    """One submission. Its cells run in order, test cells too, and then the kit's tasks."""
+    """One submission. Its cells run in order, then the kit's tasks, and last its test cells."""
 
     id: str
     cells: tuple[Cell, ...]

@@ -41,15 +41,21 @@ class _Progress:
     def __init__(self, supervisor: Supervisor, job: Job) -> None:
         self._kit, self._tasks, self._job = supervisor.kit, supervisor.encoded_tasks, job
         self._plan: list[dict[str, Any]] = []
-        self._replies: dict[int, dict[str, Any]] = {}
-        self._skipped: list[int] = []
+        # By a statement's place in the plan, or by a test cell's id.
+        self._replies: dict[int | str, dict[str, Any]] = {}
+        self._dropped: list[int | str] = []
         self._observations: dict[str, Any] = {}
         self._suspects: set[int | str] = set()
         self._timeouts = 0
 
     def advance(self, guest: Conversation) -> bool:
-        """Whether the job is finished."""
-        return self._make_plan(guest) and self._run_cells(guest) and self._run_tasks(guest)
+        """Whether the job is finished.
+
+        Each thing is sent only when its turn comes. So a statement's error cannot quote a hidden
+        case, and no message that is kept can quote a hidden test.
+        """
+        phases = (self._make_plan, self._run_statements, self._run_tasks, self._run_tests)
+        return all(phase(guest) for phase in phases)
 
     def _is_guilty(self, step: int | str, broken: Broken) -> bool:
         """A step gets the benefit of the doubt once."""
@@ -58,9 +64,11 @@ class _Progress:
         return guilty
 
     def _make_plan(self, guest: Conversation) -> bool:
-        cells = [(cell.source, cell.test_id is not None) for cell in self._job.cells]
+        cells = [(n, cell.source) for n, cell in enumerate(self._job.cells) if cell.test_id is None]
+        has_tests = len(cells) < len(self._job.cells)
+        request = {"cells": cells, "skip": self._dropped, "has_tests": has_tests}
         guest.allow(IMPORT_SECONDS)
-        guest.send(json.dumps({"cells": cells, "skip": self._skipped}).encode())
+        guest.send(json.dumps(request).encode())
         try:
             self._plan = guest.receive(list)
         except Broken as broken:
@@ -69,32 +77,45 @@ class _Progress:
             return False
         return True
 
-    def _run_cells(self, guest: Conversation) -> bool:
+    def _run_statements(self, guest: Conversation) -> bool:
         for number, step in enumerate(self._plan):
-            if number in self._skipped:
-                continue
-            guest.allow(self._seconds_for(number, step))
-            try:
-                reply = guest.receive(dict)
-                if excess := EXCESSES.get(str(reply.get("left"))):
-                    raise Broken(excess)
-            except Broken as broken:
-                if not self._is_guilty(number, broken):
+            if number not in self._dropped:
+                guest.allow(self._seconds_for(number, step))
+                if not self._take_reply(guest, number):
                     return False
-                self._timeouts += "CPU time" in broken.reason
-                self._replies[number] = {"error": f"It {broken.reason}.", "stopped": True}
-                self._skipped.append(number)
-                return False
-            self._replies[number] = _trimmed(reply)
         return True
 
     def _seconds_for(self, number: int, step: dict[str, Any]) -> float:
         seconds = self._kit.limits.statement_seconds
         if step["imports"]:
             return max(seconds, IMPORT_SECONDS)
-        is_test = self._job.cells[step["cell"]].test_id is not None
-        patient = is_test or number in self._replies or self._timeouts < PATIENT_TIMEOUTS
+        patient = number in self._replies or self._timeouts < PATIENT_TIMEOUTS
         return seconds if patient else seconds * IMPATIENT_SHARE
+
+    def _run_tests(self, guest: Conversation) -> bool:
+        # After a restart they all run again, since one may use a name that another sets.
+        for number, cell in enumerate(self._job.cells):
+            if cell.test_id is not None and cell.test_id not in self._dropped:
+                guest.allow(self._kit.limits.statement_seconds)
+                guest.send(b"test " + json.dumps([number, cell.source]).encode())
+                if not self._take_reply(guest, cell.test_id):
+                    return False
+        return True
+
+    def _take_reply(self, guest: Conversation, step: int | str) -> bool:
+        """Whether the process can go on."""
+        try:
+            reply = guest.receive(dict)
+            if excess := EXCESSES.get(str(reply.get("left"))):
+                raise Broken(excess)
+        except Broken as broken:
+            if self._is_guilty(step, broken):
+                self._timeouts += "CPU time" in broken.reason
+                self._replies[step] = {"error": f"It {broken.reason}.", "stopped": True}
+                self._dropped.append(step)
+            return False
+        self._replies[step] = _trimmed(reply)
+        return True
 
     def _run_tasks(self, guest: Conversation) -> bool:
         for name, task in self._tasks.items():
@@ -103,7 +124,7 @@ class _Progress:
             # The task's own, gentler limit comes first, and keeps what was seen until then.
             guest.allow(1.25 * self._kit.tasks[name]["seconds"] + 1)
             try:
-                guest.send(task)
+                guest.send(b"task " + task)
                 observation, state = guest.receive(dict), guest.receive(dict)
                 if state.get("left") in ("disk", "threads"):
                     raise Broken(EXCESSES[state["left"]])
@@ -114,18 +135,20 @@ class _Progress:
                 state = {"restart": True}
             self._observations[name] = observation
             if state.get("left") is not None or state.get("restart") is True:
-                break
-        return len(self._observations) == len(self._tasks)
+                return False
+        return True
 
     def outcome(self) -> Outcome:
-        tests, errors = {}, []
-        for number, step in enumerate(self._plan):
-            cell, reply = self._job.cells[step["cell"]], self._replies[number]
-            if cell.test_id is not None:
-                tests[cell.test_id] = cell_result(reply, cell.points)
-            elif "error" in reply:
-                names = tuple(step["names"])
-                errors.append(StatementError(step["cell"], step["line"], reply["error"], names))
+        tests = {
+            cell.test_id: cell_result(self._replies[cell.test_id], cell.points)
+            for cell in self._job.cells
+            if cell.test_id is not None
+        }
+        errors = [
+            StatementError(step["cell"], step["line"], error, tuple(step["names"]))
+            for number, step in enumerate(self._plan)
+            if (error := self._replies[number].get("error"))
+        ]
         return Outcome(self._job.id, self._observations, tests, tuple(errors[:MOST_ERRORS]))
 
 

@@ -243,6 +243,19 @@ def test_a_failed_test_cell_does_not_quote_itself(run):
     assert result.message == "The test raised AssertionError."
 
 
+def test_only_a_test_cell_itself_can_see_its_text(run):
+    look = (
+        "import gc, linecache\n"
+        "def double(x):\n"
+        "    kept = [o for o in gc.get_objects() if type(o) in (list, tuple, dict)]\n"
+        "    texts = [t for o in kept for t in o if type(t) is str]\n"
+        "    return any('drowssap' in text[::-1] for text in texts)\n"
+    )
+    outcome = run(Cell("double('password')", "test", 1), look, "assert not double(0)")
+    assert (values(outcome)["double"], outcome.errors) == (False, ())
+    assert outcome.tests["test"].score == 1
+
+
 @given(st.floats() | st.booleans() | st.none())
 def test_a_test_cells_score_is_always_in_range(value):
     score = cell_result({"value": value}, 2.0).score

@@ -48,27 +48,34 @@ def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: 
         outgoing.write(line.encode() + b"\n")
         outgoing.flush()
 
+    def report(reply: dict[str, Any]) -> None:
+        send(json.dumps(reply | {"left": _left_behind(settings, scratch)}))
+
     if _left_behind(settings, scratch):
         raise MemoryError("too little memory is left for student code")
     _move_into(scratch)
     send(json.dumps(os.getpid()))
     try:
         request = json.loads(incoming.readline())
-        shell = Shell(_stubs, has_tests=any(is_test for _, is_test in request["cells"]))
-        steps = _plan(shell, request["cells"])
-        send(json.dumps([step for step, _ in steps]))
-        for number, (_, run) in enumerate(steps):
+        shell = Shell(_stubs, request["has_tests"])
+        steps = [
+            (cell, each) for cell, source in request["cells"] for each in shell.load(cell, source)
+        ]
+        send(json.dumps([_describe(*step) for step in steps]))
+        for number, step in enumerate(steps):
             if number not in request["skip"]:
-                send(json.dumps(_attempt(run) | {"left": _left_behind(settings, scratch)}))
-        # Tasks arrive only now, so that no error of a top-level statement can quote a hidden case.
+                report(_attempt(partial(shell.run, *step)))
         for line in incoming:
-            from course_lib.checking import observe, plain
-
+            kind, _, content = line.partition(b" ")
             seed_randomness()
-            threads = threading.active_count()
-            send(plain.dumps(observe.observe(plain.loads(line.decode()), shell.namespace)))
-            stray_threads = threading.active_count() > threads
-            send(json.dumps({"left": _left_behind(settings, scratch), "restart": stray_threads}))
+            if kind == b"test":
+                report(_attempt(partial(shell.run_test, *json.loads(content))))
+            else:
+                from course_lib.checking import observe, plain
+
+                threads = threading.active_count()
+                send(plain.dumps(observe.observe(plain.loads(content), shell.namespace)))
+                report({"restart": threading.active_count() > threads})
     finally:
         os._exit(1)
 
@@ -82,19 +89,7 @@ def _move_into(scratch: str) -> None:
     os.dup2(1, 2)
 
 
-def _plan(shell: Shell, cells: list[list[Any]]) -> list[tuple[dict[str, Any], Callable[[], Any]]]:
-    """A step is a whole test cell, or one top-level statement of any other cell."""
-    steps: list[tuple[dict[str, Any], Callable[[], Any]]] = []
-    for cell, (source, is_test) in enumerate(cells):
-        statements = shell.load(cell, source)
-        if is_test:
-            steps.append((_step(cell, Statement(1, ())), partial(shell.run_test, cell, statements)))
-        else:
-            steps += [(_step(cell, each), partial(shell.run, cell, each)) for each in statements]
-    return steps
-
-
-def _step(cell: int, statement: Statement) -> dict[str, Any]:
+def _describe(cell: int, statement: Statement) -> dict[str, Any]:
     imports = isinstance(statement.tree, IMPORTS) or bool(statement.inner_imports)
     return {"cell": cell, "line": statement.line, "names": statement.names, "imports": imports}
 

@@ -100,9 +100,9 @@ class Shell:
             with suppress(Exception):
                 exec(ast.unparse(node), {})
 
-    def run_test(self, cell: int, statements: list[Statement]) -> bool | float | None:
+    def run_test(self, cell: int, source: str) -> bool | float | None:
         """A test cell's verdict or score; None if it gave neither."""
-        value = None
+        statements, value = self.load(cell, source), None
         for statement in statements:
             value = self._execute(cell, statement)
         if value is None:
