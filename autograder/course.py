@@ -90,6 +90,10 @@ class Course:
                 return name
         raise CourseError(f"There is no lesson {typed!r}. Choose from {', '.join(self.lessons())}.")
 
+    def chosen(self, typed: list[str] | None) -> list[str]:
+        """The lessons that a user named, or all of them."""
+        return [self.lesson(name) for name in typed] if typed else self.lessons()
+
     def secret(self) -> str:
         """The seed of the hidden cases, made once per course directory."""
         path = self.private / "secret"

@@ -15,3 +15,5 @@ def configure(c: Config, config_file: str) -> None:
     # The paired script holds the answers, and nbgrader copies whatever it is not told to ignore.
     c.CourseDirectory.ignore = [".ipynb_checkpoints", "__pycache__", "*.pyc", "*.py", "feedback"]
     c.Execute.skip_cells_with_tag = EXPERIMENT_TAG
+    # A rubric sits in its question, which is a read-only cell and not one of nbgrader's tasks.
+    c.ClearMarkScheme.enforce_metadata = False

@@ -1,5 +1,64 @@
 """Commands for preparing a course."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from autograder.course import Course
+
 app = typer.Typer()
+
+Lessons = Annotated[
+    list[str] | None, typer.Argument(metavar="[LESSON]...", help="Default: every lesson.")
+]
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make an instructor's course directory, ready to grade."""
+    from autograder.workspace import init_course
+
+    course = init_course(folder)
+    typer.echo(
+        f"{course.root} holds {len(course.lessons())} lessons. Run the other commands there."
+    )
+
+
+@app.command()
+def build(
+    lessons: Lessons = None,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 on drift.")] = False,
+    execute: Annotated[
+        bool | None, typer.Option(help="Refresh stored outputs. Default: if code changed.")
+    ] = None,
+) -> None:
+    """Regenerate answer cells, keys and notebooks/ from the sources."""
+    from autograder.authoring.build import build
+
+    course = Course.find()
+    drifted = False
+    for lesson in course.chosen(lessons):
+        for path in build(course, lesson, write=not check, execute=execute):
+            drifted = True
+            typer.echo(f"{'Out of date' if check else 'Wrote'}: {path.relative_to(course.root)}")
+    if not drifted:
+        typer.echo("Everything is up to date.")
+    raise typer.Exit(int(check and drifted))
+
+
+@app.command()
+def handout(
+    lesson: str,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: LESSON.zip.")
+    ] = None,
+) -> None:
+    """Zip a lesson for students, with all that it needs and no answers."""
+    from autograder.handout import write_handout
+
+    course = Course.find()
+    lesson = course.lesson(lesson)
+    output = output or Path(f"{lesson}.zip")
+    write_handout(course, lesson, output)
+    typer.echo(f"Wrote {output}.")

@@ -9,7 +9,7 @@ from course_lib.checking.key import Key, KnownMistake
 def diagnose(
     key: Key, calls: list[dict[str, Any]], faults: list[list[Fault]], symptoms: set[str]
 ) -> list[KnownMistake]:
-    """`calls` and `faults` have one entry per case; `symptoms` are those of the answer as a whole."""
+    """`calls` and `faults` have one entry per case; `symptoms` concern the whole answer."""
     symptoms = symptoms | {fault.symptom for found in faults for fault in found if fault.symptom}
     errors = [f"{c['error']['type']}: {c['error']['message']}" for c in calls if "error" in c]
     named = _by_outputs(key, calls)

@@ -92,7 +92,7 @@ def _conduct(
         )
     if borrowed := [p for p in key.forbidden if any(p in c.get("borrowed", []) for c in calls)]:
         found[BORROWS] = (
-            f"Your function hands its work to `{borrowed[0]}`. This exercise is to write it yourself."
+            f"Your function hands its work to `{borrowed[0]}`. The exercise is to write it."
         )
     if key.growth and _loops(observation.get("lines"), values_right):
         found[LOOPS] = (

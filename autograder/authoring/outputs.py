@@ -1,0 +1,27 @@
+"""Runs a source notebook, and keeps only the outputs that are worth storing."""
+
+import tempfile
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from autograder.errors import CourseError
+
+
+def execute(lesson: str, notebook: NotebookNode) -> None:
+    metadata = notebook.metadata.copy()
+    client = NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            client.execute(cwd=folder)
+        except CellExecutionError as error:
+            raise CourseError(f"{lesson} does not run to its end.\n{error}") from error
+    notebook.metadata = metadata
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                # The HTML repeats the picture, and a widget is dead without its kernel.
+                output.data = {kind: output.data[kind] for kind in ("image/png", "text/plain")}

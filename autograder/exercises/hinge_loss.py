@@ -1,0 +1,309 @@
+"""The exercises of lesson 01."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograder.exercises.spec import Case, Exercise, Mistake, Part, prediction
+from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.reference import hinge_loss as reference
+
+
+def _bias_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for description, shape in [
+        ("two samples with three features", (2, 3)),
+        ("more samples than features", (rng.integers(5, 9), 2)),
+        ("as many samples as features", (4, 4)),
+        ("one sample", (1, 7)),
+    ]:
+        yield Case(description, {"X": rng.uniform(-4, 4, shape).round(2)})
+
+
+def _hinge_cases(rng: np.random.Generator) -> Iterator[Case]:
+    def case(description: str, leads: list[float], label: int, delta: float | None) -> Case:
+        """`leads` says how far the true class is ahead of each other class."""
+        own = rng.uniform(2, 6)
+        jitter = rng.uniform(-0.2, 0.2, len(leads)) * np.not_equal(leads, 0)
+        scores = np.insert(own - np.add(leads, jitter), label, own).round(2)
+        options = {} if delta is None else {"delta": delta}
+        return Case(description, {"scores": scores, "label": label} | options)
+
+    yield case("one rival is too close, the other is far behind", [0.5, 3], 1, 1.0)
+    yield case("two rivals score above the true class", [-1, -2.5, 4], 0, 1.0)
+    yield case("the true class leads all others by more than delta", [2, 3, 5], 3, 1.0)
+    yield case("delta is not 1", [0.5, 1.5, -1, 6], 2, round(rng.uniform(2, 4), 1))
+    yield case("delta is 0", [-1, 0.5, 2], 1, 0.0)
+    yield case("delta is left at its default", [0.5, -1, 2, 0.3], 4, None)
+    yield case("a rival ties with the true class", [0, 0, 2], 2, 1.0)
+    yield case("twelve classes", [*rng.uniform(-2, 3, 10), -1], 5, 1.0)
+
+
+def _penalty_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for description, shape, reg in [
+        ("two features and three classes", (2, 3), rng.uniform(0.2, 0.8)),
+        ("more features than classes", (6, 2), rng.uniform(1.5, 3)),
+        ("a square W", (3, 3), rng.uniform(1.5, 3)),
+        ("reg is 0", (4, 3), 0.0),
+    ]:
+        yield Case(description, {"W": rng.normal(0, 2, shape).round(1), "reg": round(reg, 2)})
+
+
+def _softmax_cases(rng: np.random.Generator) -> Iterator[Case]:
+    def case(description: str, scores: list[float], label: int) -> Case:
+        jittered = np.add(scores, rng.uniform(-0.4, 0.4, len(scores))).round(2)
+        return Case(description, {"scores": jittered, "label": label})
+
+    yield case("the true class has the top score", [1, 2, -1], 1)
+    yield case("another class has the top score", [3, 0, 1, 2], 2)
+    yield case("twelve classes", list(rng.normal(0, 2, 12)), 11)
+    yield case("scores near +1000, whose exponentials overflow", [1000, 1002, 999, 1001], 0)
+    yield case("scores near -1000, whose exponentials round to 0", [-1000, -998, -999, -997], 1)
+    yield case("one rival is far behind", [1, 0, -2000, 2], 0)
+
+
+EXERCISES = [
+    Exercise(
+        reference.add_bias_column,
+        section="Scores, and a trick for the bias",
+        cases=_bias_cases,
+        returns=["array"],
+        parts=[Part("the array", 1, ["array"])],
+        hints=[
+            "Each sample is a row, so a new feature is a new column. What shape must it have?",
+            "`np.ones(shape)` makes ones. `np.hstack` takes a list of two-dimensional arrays with "
+            "equally many rows, and sets them side by side.",
+        ],
+        mistakes=[
+            Mistake(
+                "ones_first",
+                "Your ones are in the first column. The bias is the last row of `W`, so they "
+                "belong in the last.",
+                edits={"[X, ones]": "[ones, X]"},
+            ),
+            Mistake(
+                "zeros_for_ones",
+                "Your new column holds zeros. The bias is multiplied by this feature, so it would "
+                "never reach a score.",
+                edits={"np.ones": "np.zeros"},
+            ),
+            Mistake(
+                "row_for_column",
+                "You added a row, which is a new sample. A new feature is a column: one more "
+                "entry in every row.",
+                body="return np.vstack([X, np.ones((1, X.shape[1]))])",
+            ),
+            Mistake(
+                "flat_ones",
+                "Your ones have shape `(N,)`, a flat list, while `X` has two axes. To stand beside "
+                "`X` they need the shape of a column, `(N, 1)`.",
+                edits={"(X.shape[0], 1)": "X.shape[0]"},
+                error="same number of dimensions",
+            ),
+        ],
+    ),
+    Exercise(
+        reference.hinge_loss_single,
+        section="The loss of one sample",
+        cases=_hinge_cases,
+        returns=["loss"],
+        parts=[Part("the loss", 3, ["loss"])],
+        hints=[
+            "Redo the table of the worked example. It has one row for each class but the true one.",
+            "Keep a running total. For each rival, find how far its score reaches above the line "
+            "that lies `delta` below the true score. Negative amounts count as 0.",
+            "`range(len(scores))` visits every class, so skip the one equal to `label`. Python's "
+            "`max(0, a)` does the clipping.",
+        ],
+        mistakes=[
+            Mistake(
+                "true_class_counted",
+                "Your loss is too large by exactly `delta`. The true class is being compared with "
+                "itself, and it can never lead itself. Leave it out of the sum.",
+                edits={"j != label": "True"},
+            ),
+            Mistake(
+                "delta_left_out",
+                "You charge only for rivals that beat the true class. A rival that loses by less "
+                "than `delta` must cost something too.",
+                edits={" + delta": ""},
+            ),
+            Mistake(
+                "delta_fixed",
+                "Your loss is right when `delta` is 1, and only then. Use the argument.",
+                edits={"+ delta": "+ 1"},
+            ),
+            Mistake(
+                "delta_subtracted",
+                "`delta` has the wrong sign. Asking for a larger lead should raise the loss, but "
+                "yours falls.",
+                edits={"+ delta": "- delta"},
+            ),
+            Mistake(
+                "scores_swapped",
+                "Your loss grows when the true class pulls ahead. Which of the two scores should "
+                "carry the minus sign?",
+                edits={"scores[j] - scores[label]": "scores[label] - scores[j]"},
+            ),
+            Mistake(
+                "not_clipped",
+                "A rival that is far behind lowers your loss, and so hides one that is too close. "
+                "No term may be below 0.",
+                edits={"max(0.0, ": "("},
+            ),
+            Mistake(
+                "clipped_after_summing",
+                "You clip the total at 0. Clip each rival's term before adding it, or a distant "
+                "rival cancels a close one.",
+                edits={"max(0.0, ": "(", "return loss": "return max(0.0, loss)"},
+            ),
+            Mistake(
+                "worst_rival_only",
+                "You charge for the worst rival alone. That is another loss (Crammer and Singer's). "
+                "Ours adds up every rival's term.",
+                edits={"loss += max(0.0, ": "loss = max(loss, "},
+            ),
+            Mistake(
+                "total_overwritten",
+                "Only the last rival's term survives. Each term replaces the total, where it "
+                "should be added to it.",
+                edits={"loss +=": "loss ="},
+            ),
+            Mistake(
+                "averaged_over_classes",
+                "You divide by the number of classes. One sample's loss is a plain sum; the mean "
+                "comes later, over samples.",
+                edits={"return loss": "return loss / len(scores)"},
+            ),
+            Mistake(
+                "skipped_by_value",
+                "You skip every class whose score equals the true score, so a rival that ties goes "
+                "free. Recognise the true class by its index.",
+                edits={"j != label": "scores[j] != scores[label]"},
+            ),
+            Mistake(
+                "builtin_max_on_array",
+                "Python's `max` and `if` compare single numbers, and you gave one an array. "
+                "`np.maximum(0, a)` clips each entry of an array.",
+                body="return sum(max(0, scores - scores[label] + delta)) - delta",
+                error="truth value of an array",
+            ),
+        ],
+    ),
+    prediction(
+        reference.prediction_tiny_weights,
+        section="The loss of a data set",
+        hints=[
+            "With tiny weights every score is close to 0. Work out one rival's term.",
+            "How many rivals does a sample have? And does a mean of equal losses depend on N?",
+        ],
+        mistakes=[
+            Mistake(
+                "ties_are_free",
+                "Equal scores are not free. A rival costs nothing only when it trails by Δ.",
+                body="return 0",
+            ),
+            Mistake(
+                "one_rival",
+                "That is one rival's term. A sample's loss adds up the terms of all its rivals.",
+                body="return 1",
+            ),
+            Mistake("every_class", "Is the true class a rival of itself?", body="return 7"),
+        ],
+    ),
+    Exercise(
+        reference.l2_penalty,
+        section="A penalty on large weights",
+        cases=_penalty_cases,
+        returns=["penalty"],
+        parts=[Part("the penalty", 1, ["penalty"])],
+        hints=[
+            "There are three steps, in this order: square, add up, scale.",
+            "`**` acts on each entry of an array, and `np.sum` with no axis adds up all of them.",
+        ],
+        mistakes=[
+            Mistake(
+                "half_penalty",
+                "Your penalty is exactly half of ours. Some books put a ½ in front of it; this "
+                "course does not.",
+                edits={"reg *": "0.5 * reg *"},
+            ),
+            Mistake("reg_unused", "Your penalty is not scaled by `reg`.", edits={"reg * ": ""}),
+            Mistake(
+                "norm_not_squared",
+                "You took a square root, perhaps inside `np.linalg.norm`. The penalty is the sum "
+                "of squares itself.",
+                edits={"np.sum(W**2)": "np.linalg.norm(W)"},
+            ),
+            Mistake(
+                "square_of_sum",
+                "You add up the weights and then square, so opposite weights cancel. Square first.",
+                edits={"np.sum(W**2)": "np.sum(W) ** 2"},
+            ),
+            Mistake(
+                "mean_of_squares",
+                "You average the squares. The penalty adds them up.",
+                edits={"np.sum": "np.mean"},
+            ),
+            Mistake(
+                "builtin_sum",
+                "Your sum runs down the columns only, and leaves one number per class. Python's own "
+                "`sum` does that; `np.sum` with no axis adds up every entry.",
+                edits={"np.sum": "sum"},
+            ),
+        ],
+    ),
+    Exercise(
+        reference.softmax_loss_single,
+        section="Hinge beside softmax",
+        cases=_softmax_cases,
+        returns=["loss"],
+        parts=[Part("the loss", 2, ["loss"])],
+        hints=[
+            "First get it right for small scores, straight from the formula.",
+            "Taking the same number from every score leaves the loss as it is. Which number "
+            "makes sure that no exponent is above 0, and that one is exactly 0?",
+        ],
+        mistakes=[
+            Mistake(
+                "not_shifted",
+                "The formula is right, but the exponentials leave the range of a float when scores "
+                "are far from 0. Shift the scores first.",
+                edits={" - np.max(scores)": ""},
+                by_cases=True,
+            ),
+            Mistake(
+                "shifted_by_wrong_score",
+                "After your shift a score can still be large and positive, and its exponential "
+                "overflows. Shift by the largest score.",
+                edits={"np.max": "np.min"},
+                by_cases=True,
+            ),
+            Mistake(
+                "shift_not_applied_throughout",
+                "You shift the scores inside the sum but not the true class's score outside it. "
+                "The shift cancels only if both have it.",
+                edits={"- shifted[label]": "- scores[label]"},
+            ),
+            Mistake(
+                "log_probability",
+                "Your loss is negative: it is log p. The loss is minus that, so that a small "
+                "probability costs a lot.",
+                edits={"return np.log": "return -np.log", "- shifted[label]": "+ shifted[label]"},
+            ),
+            Mistake(
+                "probability_returned",
+                "That is the probability of the true class. The loss is minus its logarithm.",
+                body="e = np.exp(scores - np.max(scores))\nreturn e[label] / np.sum(e)",
+            ),
+            Mistake(
+                "scores_shifted_in_place",
+                "Your function changes the caller's `scores`. `scores -= m` writes into their "
+                "array, while `scores - m` makes a new one.",
+                edits={
+                    "shifted = scores - np.max(scores)": "scores -= np.max(scores); shifted = scores"
+                },
+                symptom=CHANGES_INPUTS,
+            ),
+        ],
+    ),
+]
