@@ -4,8 +4,9 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -50,8 +51,9 @@ def open_slots(kit: Kit, count: int, sandbox: bool) -> Iterator[list[Slot]]:
             controls = stack.enter_context(_warm_parent(launch, stage.command, count))
             starts = [partial(_fork, control) for control in controls]
         else:
+            spawner = stack.enter_context(closing(_Spawner(launch)))
             starts = [
-                partial(_spawn, launch, [*stage.command, "once", str(scratch)])
+                partial(spawner.start, [*stage.command, "once", str(scratch)])
                 for scratch in stage.scratch
             ]
         complaint = partial(_last_line, log)
@@ -104,15 +106,32 @@ def _fork(control: socket.socket) -> Child:
     return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), end)
 
 
-def _spawn(launch: Callable[..., subprocess.Popen], command: list[str]) -> Child:
-    process = launch(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    assert process.stdin and process.stdout
+class _Spawner:
+    """Starts a new Python for each run. Closing it ends those that are still running."""
 
-    def end() -> int:
+    def __init__(self, launch: Callable[..., subprocess.Popen]) -> None:
+        self._launch, self._lock, self._closed = launch, threading.Lock(), False
+        self._running: set[subprocess.Popen] = set()
+
+    def start(self, command: list[str]) -> Child:
+        with self._lock:
+            if self._closed:
+                raise OSError("the run has been ended")
+            process = self._launch(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._running.add(process)
+        assert process.stdin and process.stdout
+        return Child(process.stdin, process.stdout, partial(self._end, process))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for process in self._running.copy():
+            self._end(process)
+
+    def _end(self, process: subprocess.Popen) -> int:
+        self._running.discard(process)
         process.kill()
         return process.wait()
-
-    return Child(process.stdin, process.stdout, end)
 
 
 def _last_line(log: IO[bytes]) -> str:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -194,6 +195,18 @@ def test_without_fork_the_outcomes_are_the_same(run, monkeypatch):
     forked = run(*cells)
     monkeypatch.setattr(launch, "CAN_FORK", False)
     assert run_one(*cells, sandbox=False) == forked
+
+
+@pytest.mark.parametrize("can_fork", {False, launch.CAN_FORK})
+def test_a_run_that_is_abandoned_ends_its_processes(monkeypatch, can_fork):
+    monkeypatch.setattr(launch, "CAN_FORK", can_fork)
+    before = set(psutil.Process().children(recursive=True))
+    kit = small_kit(limits=replace(QUICK, wall_seconds=1e9))
+    stuck = [job("import threading; threading.Event().wait()", id=str(n)) for n in range(5)]
+    outcomes = run_jobs(kit, [job(DOUBLE), *stuck], sandbox=False, workers=2)
+    assert next(outcomes).job_id == "student"
+    outcomes.close()
+    assert set(psutil.Process().children(recursive=True)) <= before
 
 
 def test_jobs_are_read_lazily_and_each_has_its_own_outcome():

@@ -65,6 +65,23 @@ def test_only_the_handouts_part_of_the_course_can_be_imported(run):
     assert "PermissionError" in refusal(run, "import course_lib\nopen(course_lib.__file__, 'a')")
 
 
+def test_files_are_safe_with_the_first_version_of_landlock(tmp_path):
+    file = tmp_path / "gradebook"
+    file.write_text("kept")
+    kit = small_kit(setup="import old_kernel")
+    kit.files["old_kernel.py"] = b"import py_landlock; py_landlock.get_abi_version = lambda: 1"
+    outcome = run_one(
+        f"import os, old_kernel; FILE = {str(file)!r}",
+        "os.truncate(FILE, 0)",
+        "os.open(FILE, os.O_TRUNC | os.O_ACCMODE)",
+        "open(FILE, 'w')",
+        "open('mine', 'w').close()",
+        kit=kit,
+    )
+    assert [error.cell for error in outcome.errors] == [1, 2, 3]
+    assert file.read_text() == "kept"
+
+
 def test_a_course_inside_site_packages_is_cut_out(tmp_path, monkeypatch):
     site = tmp_path / "site-packages"
     answers = [site / "autograder/material/solutions/a.py", site / "course_lib/reference/a.py"]
