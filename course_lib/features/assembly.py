@@ -16,6 +16,7 @@ Stage = Callable[..., np.ndarray]
 SAMPLE_IMAGES = 4000
 SAMPLE_PATCHES = 50_000
 POOLED_IMAGES = 1000
+SHARED_DIRECTIONS = 32
 # The responses of one chunk of images stay in the processor's cache from one stage to the next.
 CHUNK_VALUES = 2**20
 
@@ -81,7 +82,7 @@ class Extractor:
             # Pooling by running sums can round a true zero to just below it.
             regions = np.sqrt(np.maximum(regions, 0))
         if self.decorrelator is not None:
-            regions = regions @ self.decorrelator
+            regions -= (regions @ self.decorrelator) @ self.decorrelator.T
         return regions.reshape(len(images), -1)
 
 
@@ -129,14 +130,17 @@ def learn(
 
 
 def _decorrelator(extractor: Extractor, images: np.ndarray) -> np.ndarray:
-    """Whitens the K pooled responses of a region. Like filters fire together and slow SGD."""
+    """B, such that x - x B Bᵀ whitens a region's K responses along their strongest directions.
+
+    Like filters fire together, which slows SGD. The other directions vary by much less than eps,
+    so whitening would scale them all alike, and leaving them alone saves a (K, K) product.
+    """
     count = len(extractor.dictionary)
     regions = extractor.transform(images).reshape(-1, count).astype(np.float64)
     eps = extractor.settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
-    directions, gains, _ = np.linalg.svd(extractor.stages.whitening_matrix(regions, count, eps))
-    # Rotating back to the filters' own axes keeps a classifier that standardises each feature
-    # from undoing eps and amplifying the directions that hold only noise.
-    return _float32((directions * gains) @ directions.T)
+    whitener = extractor.stages.whitening_matrix(regions, min(count, SHARED_DIRECTIONS), eps)
+    directions, gains, _ = np.linalg.svd(np.asarray(whitener), full_matrices=False)
+    return _float32(directions * np.sqrt(np.maximum(1 - gains * np.sqrt(eps), 0)))
 
 
 def _patches(images: np.ndarray, stages: Stages, settings: Settings) -> np.ndarray:

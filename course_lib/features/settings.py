@@ -21,7 +21,7 @@ class Settings:
     whitening_eps: float = 0.1
     root: bool = True
     decorrelate: bool = True
-    decorrelating_eps: float = 0.01  # as a share of the pooled responses' variance
+    decorrelating_eps: float = 3.0  # times the pooled responses' variance; less overfits
 
     @classmethod
     def for_images(

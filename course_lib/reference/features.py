@@ -120,3 +120,17 @@ def pool(maps: np.ndarray, size: int, stride: int) -> np.ndarray:
     down = averager(height) @ maps.reshape(N, height, width * K)
     return averager(width) @ down.reshape(N, -1, width, K)
     ### END SOLUTION
+
+
+def prediction_feature_count() -> int:
+    """The number of features for one image, with the sizes given in the question."""
+    ### BEGIN SOLUTION
+    return 90
+    ### END SOLUTION
+
+
+def prediction_no_rectifier() -> str:
+    """The letter of the outcome that you expect: "a", "b" or "c"."""
+    ### BEGIN SOLUTION
+    return "c"
+    ### END SOLUTION

@@ -16,6 +16,7 @@ from course_lib.features import PatchFeatures, assembly
 from course_lib.features.settings import Settings
 from course_lib.features.transformer import REFERENCE_STAGES
 from course_lib.models import LinearSVM
+from tests.galleries.features import gallery
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +85,37 @@ def test_filters_are_what_the_maps_apply(photos):
     patch = (patch - patch.mean()) / np.sqrt(patch.var() + extractor.contrast_eps)
     expected = extractor.filters().reshape(8, -1) @ (patch - extractor.mean_patch)
     np.testing.assert_allclose(extractor.maps(photos[:1])[0, 2, 4], expected.clip(0), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        entry
+        for entry in gallery.entries
+        if entry.right and hasattr(REFERENCE_STAGES, entry.exercise)
+    ],
+    ids=lambda entry: entry.function.__name__,
+)
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_every_right_answer_gives_the_same_features(photos, entry):
+    plan = replace(Settings.for_images(photos), n_filters=8, n_rounds=1)
+    theirs = replace(REFERENCE_STAGES, **{entry.exercise: entry.function})
+    expected, got = (
+        assembly.learn(photos, stages, plan).transform(photos)
+        for stages in (REFERENCE_STAGES, theirs)
+    )
+    np.testing.assert_allclose(got, expected, atol=0.02)
+
+
+def test_decorrelating_whitens_the_pooled_responses(photos):
+    plan = replace(Settings.for_images(photos), n_filters=8)
+    extractor = assembly.learn(photos, REFERENCE_STAGES, plan)
+    before, after = (
+        np.linalg.eigvalsh(np.cov(version.transform(photos).reshape(-1, 8).T, bias=True))
+        for version in (replace(extractor, decorrelator=None), extractor)
+    )
+    eps = plan.decorrelating_eps * before.mean()
+    np.testing.assert_allclose(after, eps * before / (before + eps), rtol=1e-3)
 
 
 def test_an_error_in_a_thread_reaches_the_caller(photos):
