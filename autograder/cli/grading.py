@@ -1,5 +1,138 @@
 """Commands that write and read the gradebook."""
 
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
 import typer
 
+from autograder.course import Course
+from autograder.errors import CourseError
+
 app = typer.Typer()
+T = TypeVar("T")
+Lessons = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[LESSON]...", help="By name or number. Default: all handed in."),
+]
+
+
+class Format(StrEnum):
+    csv = "csv"
+    json = "json"
+    canvas = "canvas"
+    moodle = "moodle"
+
+
+@app.command()
+def grade(
+    lessons: Lessons = None,
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this student. Can be repeated.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also what has not changed.")] = False,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run student code with all your own rights.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+) -> None:
+    """Grade what is new or changed in submitted/."""
+    from autograder.grading import run
+    from autograder.grading.export import tally
+    from autograder.grading.results import read_results
+
+    course = Course.find()
+    names = [course.lesson(typed) for typed in lessons or []]
+    for unknown in (name for name in student or [] if not (course.submitted / name).is_dir()):
+        raise CourseError(f"There is no student {unknown!r} in {course.submitted}.")
+    summary = run.grade(
+        course,
+        names,
+        students=set(student) if student else None,
+        force=force,
+        sandbox=not no_sandbox,
+        scheduler=scheduler,
+        track=_progress,
+        on_wait=lambda: typer.echo("Waiting for another run to finish.", err=True),
+    )
+    lines = [f"Graded {len(summary.graded)}; {summary.unchanged} unchanged."]
+    if not (summary.graded or summary.unchanged):
+        lines = ["There is nothing to grade in submitted/. Fill it with `svm-course collect`."]
+    lines += [
+        f"Moved: {move.student}, {move.lesson}: {_shown(move.before)} -> {_shown(move.after)}"
+        for move in sorted(summary.moved, key=lambda move: (move.lesson, move.student))
+    ]
+    results = [r for r in read_results(course, names) if not student or r.student in student]
+    for name in sorted({result.lesson for result in results}):
+        lines.append(f"{name}: {tally(result for result in results if result.lesson == name)}.")
+    lines += [
+        f"Needs review: {result.student}, {result.lesson}: {result.notes[0]}"
+        for result in results
+        if result.status == "needs_review"
+    ]
+    lines += [
+        f"Not graded: submitted/{path} is not in a folder STUDENT/LESSON."
+        for path in summary.unplaced
+    ]
+    for line in lines:
+        # Students choose these names, and a terminal obeys control characters.
+        typer.echo("".join(character if character.isprintable() else "?" for character in line))
+
+
+@app.command()
+def export(
+    lessons: Lessons = None,
+    kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.csv,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option(help="The CSV file that Canvas or Moodle exported.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The sheet's column to fill in.")
+    ] = None,
+) -> None:
+    """Write the grades as CSV or JSON, or into a Canvas or Moodle sheet."""
+    from autograder.deadlines import apply_late_penalties
+    from autograder.grading.export import as_csv, as_json, tally
+    from autograder.grading.results import read_results
+
+    course = Course.find()
+    names = [course.lesson(typed) for typed in lessons or []]
+    if kind in (Format.canvas, Format.moodle):
+        from autograder.lms.sheets import fill_sheet
+
+        if sheet is None:
+            raise CourseError(f"Give the sheet that {kind.title()} exported, with --sheet FILE.")
+        filled = fill_sheet(course, kind.value, sheet, names, column)
+        content, messages = filled.content, filled.messages
+    elif sheet or column:
+        raise CourseError("--sheet and --column go with --format canvas or --format moodle.")
+    else:
+        apply_late_penalties(course)
+        results = read_results(course, names)
+        content = (as_json if kind is Format.json else as_csv)(results).encode("utf-8")
+        messages = [f"Exported {tally(results)}."]
+    if output:
+        output.write_bytes(content)
+    else:
+        typer.echo(content, nl=False)
+    if output or sheet or sys.stderr.isatty():
+        typer.echo("\n".join(messages), err=True)
+
+
+def _progress(items: Iterable[T], lesson: str, total: int) -> Iterable[T]:
+    from tqdm import tqdm
+
+    # A log gets a line now and then, where a terminal gets a moving bar.
+    pause = 0.1 if sys.stderr.isatty() else 10
+    return tqdm(items, lesson, total, unit=" notebooks", mininterval=pause, maxinterval=60)
+
+
+def _shown(score: float | None) -> str:
+    return "needs review" if score is None else f"{score:g}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.course import Course
+from autograder.grading.entries import NO_ANSWER
 from autograder.grading.inert import LONGEST_TEXT, Sanitiser, stream
 from autograder.grading.scoring import Scores
 from autograder.intake.lesson import Lesson, LessonCell, Role, lines_of
@@ -14,7 +15,6 @@ from autograder.intake.rebuild import Rebuilt
 from autograder.intake.statements import statements
 
 MARKER_ONLY = "marker-only"
-NO_ANSWER = "No response."
 
 Saved = dict[str, Any]
 

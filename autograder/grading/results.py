@@ -1,13 +1,23 @@
 """What the gradebook says now, marks made in formgrader included."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from autograder.course import Course
+from autograder.grading.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
+from autograder.grading.gradebook import open_gradebook
+from autograder.intake.arrival import arrival
+from autograder.intake.folders import Submission
+from autograder.intake.lesson import Lesson
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing"]
+
+NOT_GRADED = "This has not been graded yet. Run `svm-course grade`."
+CHANGED = "The submission has changed since it was graded. Run `svm-course grade`."
+LESSON_CHANGED = "The lesson has changed since this was graded. Run `svm-course grade`."
+GONE = "The notebook is no longer in submitted/. Its last grade stands."
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,15 @@ class Result:
     written: dict[str, WrittenResult] = field(default_factory=dict)
     student_name: str = ""
 
+    @property
+    def raw_score(self) -> float:
+        """Before the late penalty."""
+        parts: list[ExerciseResult | WrittenResult] = [
+            *self.exercises.values(),
+            *self.written.values(),
+        ]
+        return round(sum(part.score or 0.0 for part in parts), 4)
+
 
 def read_results(course: Course, lessons: Sequence[str] | None = None) -> list[Result]:
     """One result per student and lesson, sorted by student and then by lesson.
@@ -59,4 +78,85 @@ def read_results(course: Course, lessons: Sequence[str] | None = None) -> list[R
     Students are those in the gradebook or in submitted/. Lessons default to those that anyone
     has handed in. Work that is new or has changed since it was graded is `needs_review`.
     """
-    raise NotImplementedError
+    sources = Lesson.load_all(course)
+    with open_gradebook(course) as db:
+        survey = survey_submitted(db, course, sources)
+        db.execute("BEGIN")  # One moment's gradebook, even while a run writes to it.
+        names = {
+            student: " ".join(filter(None, name))
+            for student, *name in db.execute("SELECT id, first_name, last_name FROM student")
+        }
+        handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
+        chosen = [sources[name] for name in sorted({*(lessons or handed_in)} & sources.keys())]
+        entries = {lesson.name: read_entries(db, lesson.name) for lesson in chosen}
+    return [
+        replace(
+            _result(
+                student,
+                lesson,
+                entries[lesson.name].get(student),
+                survey.submissions.get((student, lesson.name)),
+            ),
+            student_name=names.get(student, ""),
+        )
+        for student in sorted({*names, *survey.students})
+        for lesson in chosen
+    ]
+
+
+def _result(
+    student: str, lesson: Lesson, entry: Entry | None, submission: Submission | None
+) -> Result:
+    cells = [cell for cell in lesson.cells if cell.has_points]
+    blank = Result(student, lesson.name, "missing", None, sum(cell.points for cell in cells))
+    # Work that could not be graded, and was then taken away, was in effect never handed in.
+    if submission is None and (entry is None or not entry.has_scores):
+        return blank
+    sent, arrival_notes = arrival(submission) if submission else (None, [GONE])
+    if entry is None or (submission and submission.digest != entry.files):
+        reason = NOT_GRADED if entry is None else CHANGED
+        return replace(blank, status="needs_review", timestamp=sent, notes=(reason, *arrival_notes))
+
+    details = entry.details
+    marks = {cell.grade_id: entry.marks.get(cell.grade_id, Mark()) for cell in cells}
+    blank = replace(blank, timestamp=sent if submission else entry.timestamp)
+    notes = (*arrival_notes, *details["notes"])
+    if any(cell.is_autograded and marks[cell.grade_id].score is None for cell in cells):
+        reasons = details["review"] or [LESSON_CHANGED]
+        return replace(blank, status="needs_review", notes=(*reasons, *notes))
+
+    exercises, written = {}, {}
+    for place, cell in enumerate(lesson.cells):
+        if not cell.has_points:
+            continue
+        score = marks[cell.grade_id].score
+        comment = entry.comments.get(cell.name, "")
+        if cell.is_autograded:
+            saved = details["exercises"].get(cell.name, {})
+            exercises[cell.name] = ExerciseResult(
+                **saved
+                | {"name": cell.name, "score": score, "max_score": cell.points}
+                | {"mistakes": tuple(saved.get("mistakes", ())), "comment": comment}
+            )
+        else:
+            question = cell if cell.flags.get("task") else lesson.cells[max(place - 1, 0)]
+            answer = details["answers"].get(cell.grade_id, "")
+            written[cell.name] = WrittenResult(
+                cell.name, score, cell.points, question.released, answer, comment
+            )
+    doubts = [
+        f"`{name}` changed after it was marked. The mark is kept: confirm it in formgrader."
+        for name in details["recheck"]
+        if name in marks and marks[name].needs_marking
+    ]
+    is_open = doubts or any(mark.score is None for mark in marks.values())
+    total = sum(mark.score or 0.0 for mark in marks.values())
+    return replace(
+        blank,
+        status="awaiting_marks" if is_open else "graded",
+        score=round(max(0.0, total - entry.late_penalty), 4),
+        late_penalty=entry.late_penalty,
+        notes=(*doubts, *(f"Marked by hand: {reason}" for reason in details["review"]), *notes),
+        exercises=exercises,
+        written=written,
+    )

@@ -54,7 +54,7 @@ def match_cells(lesson: Lesson, notebook: Notebook) -> list[Match]:
 def _place(
     lesson: Lesson, cell: NotebookCell, by_grade_id: int | None, by_id: int | None, latest: int
 ) -> int | None:
-    """From the surest clue to the weakest. An older release may have used an id for another cell."""
+    """From the surest clue to the weakest: in an older release an id may be another cell's."""
     if copies := lesson.source_places.get(cell.source.strip()):
         labelled = [place for place in (by_grade_id, by_id) if place in copies]
         return (labelled or [place for place in copies if place > latest] or copies[-1:])[0]

@@ -5,6 +5,7 @@ to convert the formats from before version 4.
 """
 
 import json
+import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from autograder.errors import CourseError
 MAX_BYTES = 100 << 20
 MAX_CELLS = 5_000
 MAX_CODE_CHARACTERS = 1_000_000
+TOO_LARGE = f"is larger than {MAX_BYTES >> 20} MB"
 
 
 class UnreadableNotebook(CourseError):
@@ -36,13 +38,25 @@ Notebook = list[NotebookCell]
 
 
 def read_notebook(path: Path) -> Notebook:
-    with path.open("rb") as file:
-        return parse_notebook(file.read(min(path.stat().st_size, MAX_BYTES) + 1))
+    return parse_notebook(read_bytes(path))
+
+
+def read_bytes(path: Path, follow_links: bool = True) -> bytes:
+    """A student's link is not followed, since it could lead to the solutions."""
+    try:
+        status = path.stat(follow_symlinks=follow_links)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableNotebook("is a link or a folder, and not a file")
+        if status.st_size > MAX_BYTES:
+            raise UnreadableNotebook(TOO_LARGE)
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableNotebook(f"cannot be opened ({error.strerror})") from error
 
 
 def parse_notebook(data: bytes) -> Notebook:
     if len(data) > MAX_BYTES:
-        raise UnreadableNotebook(f"is larger than {MAX_BYTES >> 20} MB")
+        raise UnreadableNotebook(TOO_LARGE)
     if not data:
         raise UnreadableNotebook("is empty")
     try:

@@ -1,5 +1,6 @@
 """Which lesson a notebook is, judged by what is in it."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -28,6 +29,10 @@ class Recogniser:
     @classmethod
     def of(cls, course: Course) -> "Recogniser":
         return cls(Lesson.load_all(course).values())
+
+    def digest(self) -> str:
+        """Changes whenever a notebook might be recognised differently."""
+        return hashlib.sha256(repr(sorted(self._owners.items())).encode()).hexdigest()[:16]
 
     def lesson_of(self, notebook: Notebook, expected: str | None = None) -> str | None:
         """None if it is like no lesson, or much like two of which neither is `expected`."""

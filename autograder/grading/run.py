@@ -1,0 +1,190 @@
+"""A grading run: finds what is new or has changed, grades it, and saves it as it goes.
+
+A verdict is saved in one transaction with the digests of what it was reached from. A run that is
+killed therefore leaves each submission either graded or still due.
+"""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from filelock import FileLock
+
+from autograder.course import PACKAGE_ROOT, Course, lesson_slug
+from autograder.deadlines import apply_late_penalties
+from autograder.exercises import LESSONS
+from autograder.grading.entries import (
+    Entry,
+    Verdict,
+    graded_from,
+    graded_lessons,
+    save_timestamps,
+    save_verdict,
+    survey_submitted,
+)
+from autograder.grading.gradebook import open_gradebook, register, transaction
+from autograder.handout import library_files
+from autograder.intake.arrival import arrival
+from autograder.intake.folders import Submission
+from autograder.intake.lesson import Lesson
+
+SECONDS_BETWEEN_SAVES = 0.5
+# The parts of the grader on which a score can depend, besides the lesson's handout.
+GRADER = ("intake/*.py", "execution/**/*.py", "exercises/**/*.py", "grading/scoring.py")
+GRADER += ("grading/verdicts.py", "authoring/record.py", "authoring/variants.py")
+
+Tracker = Callable[[Iterable[Verdict], str, int], Iterable[Verdict]]
+
+
+@dataclass(frozen=True)
+class Move:
+    """A change in the sum of the automatic scores. None stands for `needs_review`."""
+
+    student: str
+    lesson: str
+    before: float | None
+    after: float | None
+
+
+@dataclass
+class RunSummary:
+    graded: list[tuple[str, str]] = field(default_factory=list)  # Student and lesson.
+    unchanged: int = 0
+    moved: list[Move] = field(default_factory=list)
+    unplaced: list[str] = field(default_factory=list)  # Paths below submitted/.
+
+
+def grade(
+    course: Course,
+    lessons: Sequence[str] | None = None,
+    *,
+    students: Collection[str] | None = None,
+    force: bool = False,
+    sandbox: bool = True,
+    scheduler: str | None = None,
+    track: Tracker = lambda verdicts, lesson, total: verdicts,
+    on_wait: Callable[[], None] = lambda: None,
+) -> RunSummary:
+    """Grades what is due. A second run waits for the first, after calling `on_wait`."""
+    lock = FileLock(course.private / "grading.lock")
+    try:
+        lock.acquire(blocking=False)
+    except TimeoutError:
+        on_wait()
+        lock.acquire()
+    try:
+        with open_gradebook(course) as db:
+            sources = Lesson.load_all(course)
+            survey = survey_submitted(db, course, sources)
+            summary = RunSummary(unplaced=survey.unplaced)
+            handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
+            must_probe = sandbox and not scheduler
+            for name in sorted(handed_in.intersection(lessons or sources, sources)):
+                submissions = [
+                    submission
+                    for (student, lesson), submission in survey.submissions.items()
+                    if lesson == name and (students is None or student in students)
+                ]
+                register(db, sources[name])
+                checks = checks_digest(course, sources[name])
+                due = submissions if force else _due(db, course, name, submissions, checks)
+                summary.unchanged += len(submissions) - len(due)
+                if due:
+                    verdicts = _verdicts(course, name, due, checks, sandbox, scheduler, must_probe)
+                    _save(db, sources[name], track(verdicts, name, len(due)), summary)
+                    must_probe = False
+        apply_late_penalties(course)
+    finally:
+        lock.release()
+    return summary
+
+
+def checks_digest(course: Course, lesson: Lesson) -> str:
+    """Changes with whatever could change this lesson's scores, and not with other lessons."""
+    slug = lesson_slug(lesson.name)
+    others = tuple(lesson_slug(name) for name in LESSONS if name != lesson.name)
+    paths = [path for part in GRADER for path in (PACKAGE_ROOT / "autograder").glob(part)]
+    paths = [p for p in paths if p.parent.name != "exercises" or not p.name.startswith(others)]
+    paths += (PACKAGE_ROOT / "course_lib" / "reference").glob(f"{slug}.py")
+    digest = hashlib.sha256(f"{course.secret()} {lesson.digest}".encode())
+    for content in (
+        *library_files(course, lesson.name).values(),
+        *(path.read_bytes() for path in sorted(paths)),
+    ):
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def _due(
+    db: sqlite3.Connection, course: Course, lesson: str, submissions: list[Submission], checks: str
+) -> list[Submission]:
+    """A time of arrival changes no score, so it is brought up to date without a regrade."""
+    known = graded_from(db, lesson)
+    due, times = [], {}
+    for submission in submissions:
+        student = submission.student
+        copy = course.autograded / student / lesson / f"{lesson}.ipynb"
+        if known.get(student) == (submission.digest, checks) and copy.exists():
+            times[student], _ = arrival(submission)
+        else:
+            due.append(submission)
+    with transaction(db):
+        save_timestamps(db, lesson, times)
+    return due
+
+
+def _verdicts(
+    course: Course,
+    lesson: str,
+    due: list[Submission],
+    checks: str,
+    sandbox: bool,
+    scheduler: str | None,
+    must_probe: bool,
+) -> Iterator[Verdict]:
+    # A run with nothing new does without these, and without NumPy.
+    from concurrent.futures import ThreadPoolExecutor
+
+    from autograder.execution import probe_sandbox
+
+    with ThreadPoolExecutor(1) as thread:
+        probing = thread.submit(probe_sandbox if must_probe else lambda: None)
+        from autograder.grading.scoring import Scorer
+        from autograder.grading.verdicts import reach_verdicts
+
+        scorer = Scorer.prepare(course, lesson, course.secret())
+        probing.result()
+    return reach_verdicts(course, scorer, due, checks, sandbox, scheduler)
+
+
+def _save(
+    db: sqlite3.Connection, lesson: Lesson, verdicts: Iterable[Verdict], summary: RunSummary
+) -> None:
+    batch: list[Verdict] = []
+
+    def flush() -> None:
+        with transaction(db):
+            for verdict in batch:
+                before = save_verdict(db, lesson.name, verdict)
+                summary.graded.append((verdict.student, lesson.name))
+                if before and (old := _total(before)) != (new := _total(verdict)):
+                    summary.moved.append(Move(verdict.student, lesson.name, old, new))
+        batch.clear()
+
+    last = time.monotonic()
+    try:
+        for verdict in verdicts:
+            batch.append(verdict)
+            if time.monotonic() - last > SECONDS_BETWEEN_SAVES:
+                flush()
+                last = time.monotonic()
+    finally:
+        flush()
+
+
+def _total(graded: Entry | Verdict) -> float | None:
+    if graded.details["review"]:
+        return None
+    return round(sum(result["score"] for result in graded.details["exercises"].values()), 4)

@@ -1,0 +1,110 @@
+"""Takes submissions through intake, execution and scoring. One that fails never stops the rest."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from autograder.course import Course
+from autograder.execution import Job, run_jobs
+from autograder.grading.entries import Verdict
+from autograder.grading.inert import LONGEST_TEXT, PASTED_IMAGE
+from autograder.grading.marker_copy import write_marker_copy
+from autograder.grading.scoring import Scorer, Scores
+from autograder.intake.arrival import arrival
+from autograder.intake.choice import Choice, choose
+from autograder.intake.folders import Submission
+from autograder.intake.lesson import Lesson, Role
+from autograder.intake.rebuild import Rebuilt
+
+TRY_AGAIN = ""  # In place of the checks' digest, so that the next run takes it up again.
+
+
+def reach_verdicts(
+    course: Course,
+    scorer: Scorer,
+    submissions: list[Submission],
+    checks: str,
+    sandbox: bool,
+    scheduler: str | None,
+) -> Iterator[Verdict]:
+    """Each marker's copy is written before its verdict is given. Few notebooks are held at once."""
+    lesson = scorer.lesson
+    running: dict[str, tuple[Submission, Choice]] = {}
+    settled: deque[Verdict] = deque()
+
+    def conclude(submission: Submission, choice: Choice, scores: Scores, checks: str) -> None:
+        scores = replace(scores, notes=(*choice.notes, *scores.notes))
+        write_marker_copy(course, submission.student, lesson, choice.rebuilt, scores)
+        settled.append(_verdict(lesson, submission, choice.rebuilt, scores, checks))
+
+    def jobs() -> Iterator[Job]:
+        for submission in submissions:
+            try:
+                choice = choose(lesson, submission)
+            except Exception as error:
+                choice = Choice(review=(_surprise(error),))
+            if choice.rebuilt is None or choice.review:
+                notes = choice.rebuilt.notes if choice.rebuilt else ()
+                conclude(submission, choice, Scores(notes=notes, review=choice.review), checks)
+            else:
+                running[submission.student] = submission, choice
+                yield scorer.job(submission.student, choice.rebuilt)
+
+    for outcome in run_jobs(scorer.kit, jobs(), sandbox=sandbox, scheduler=scheduler):
+        submission, choice = running.pop(outcome.job_id)
+        assert choice.rebuilt is not None
+        try:
+            scores = scorer.score(choice.rebuilt, outcome)
+        except Exception as error:
+            scores = Scores(review=(_surprise(error),))
+        conclude(submission, choice, scores, TRY_AGAIN if outcome.failure else checks)
+        while settled:
+            yield settled.popleft()
+    yield from settled
+
+
+def _surprise(error: Exception) -> str:
+    return f"The grader could not make sense of this submission ({type(error).__name__})."
+
+
+def _verdict(
+    lesson: Lesson, submission: Submission, rebuilt: Rebuilt | None, scores: Scores, checks: str
+) -> Verdict:
+    points: dict[str, float | None] = {}
+    answers, blank = {}, set()
+    for place, cell in enumerate(lesson.cells):
+        if rebuilt and cell.role in (Role.ANSWER, Role.WRITTEN):
+            answer = _answer(lesson, rebuilt, place)
+            if not answer:
+                blank.add(cell.grade_id)
+            elif cell.has_points:
+                answers[cell.grade_id] = PASTED_IMAGE.sub("pasted", answer)[:LONGEST_TEXT]
+        if not cell.has_points:
+            continue
+        if rebuilt is None or scores.review:
+            points[cell.grade_id] = None
+        elif cell.is_autograded:
+            points[cell.grade_id] = scores.exercises[cell.name].score
+        else:
+            surely_blank = cell.grade_id in blank and not rebuilt.has_stray_text
+            points[cell.grade_id] = 0.0 if surely_blank else None
+    details = {
+        "review": scores.review,
+        "notes": scores.notes,
+        "exercises": {name: asdict(result) for name, result in scores.exercises.items()},
+        "answers": answers,
+    }
+    sent, _ = arrival(submission)
+    return Verdict(
+        submission.student, submission.digest, checks, sent, points, frozenset(blank), details
+    )
+
+
+def _answer(lesson: Lesson, rebuilt: Rebuilt, place: int) -> str:
+    cell = lesson.cells[place]
+    if cell.role is Role.WRITTEN:
+        return rebuilt.written[place].source if place in rebuilt.written else ""
+    typed = [copy.source for copy in rebuilt.copies.get(place, [])]
+    changed = [source for source in typed if source.strip() != cell.released.strip()]
+    elsewhere = [name for name in rebuilt.program.attempted if lesson.answer_places[name] == place]
+    return "\n\n".join(changed or sorted(elsewhere))
