@@ -168,7 +168,9 @@ def solver_cases(rng: Generator) -> Iterator[Case]:
         ("eight points, some of them at the cap", _cloud(rng, 8), 0.8),
     ]:
         yield Case(description, problem | {"C": C})
-    yield Case("tol is 1e-7", _cloud(rng, 7) | {"C": 5.0, "tol": 1e-7})
+    # Two of them, since a solver that ignores tol can land on one optimum by luck.
+    for N in (7, 8):
+        yield Case(f"{N} points, and tol is 1e-5", _cloud(rng, N) | {"C": 5.0, "tol": 1e-5})
 
 
 def bias_cases(rng: Generator) -> Iterator[Case]:

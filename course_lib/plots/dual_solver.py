@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.markers import CARETDOWNBASE, CARETUPBASE
 from matplotlib.ticker import MaxNLocator
 
 from course_lib.plots.style import (
@@ -60,12 +61,10 @@ def draw_demands(
     """Each point's wanted bias, with an arrow towards the side on which it needs b."""
     points = np.arange(len(wanted))
     for mask, marker, colour, name in (
-        (is_floor, 6, GREEN, "floor: b above"),
-        (is_ceiling, 7, RED, "ceiling: b below"),
+        (is_floor, CARETUPBASE, GREEN, "floor: b above"),
+        (is_ceiling, CARETDOWNBASE, RED, "ceiling: b below"),
     ):
-        # A caret's tip is at its position, and the other kind has its base there.
-        style = {"marker": marker + 4, "color": colour, "markersize": 10, "linestyle": "none"}
-        axes.plot(points[mask], wanted[mask], label=name, **style)  # type: ignore[arg-type]
+        axes.plot(points[mask], wanted[mask], " ", marker=marker, color=colour, ms=10, label=name)
     axes.hlines(wanted, points - 0.3, points + 0.3, color=INK, linewidth=1.2)
     axes.set(xlabel="point")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -83,10 +82,11 @@ def plot_floors_and_ceilings() -> Drawing:
     ]
     fig, panels = figure(1, 4, size=(8.8, 3.4), sharey=True)
     for axes, (title, values, floors, ceilings) in zip(panels, states, strict=True):
-        wanted, is_floor, is_ceiling = np.array(values), np.bool(floors), np.bool(ceilings)
+        wanted = np.array(values)
+        is_floor, is_ceiling = np.array([floors, ceilings], bool)
         low, high = wanted[is_ceiling].min(), wanted[is_floor].max()
         axes.axhspan(low, high, color=PALE, label="violation")
-        draw_demands(axes, wanted, np.asarray(is_floor), np.asarray(is_ceiling))
+        draw_demands(axes, wanted, is_floor, is_ceiling)
         axes.set(title=f"{title}\nviolation {high - low:.2f}", ylim=(-2.4, 1.5))
     panels[0].set(ylabel="wanted bias")
     fig.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
@@ -111,7 +111,7 @@ def draw_street(axes: Axes, X: np.ndarray, y: np.ndarray, alpha: np.ndarray, siz
         areas = 25 + size * alpha[own]
         axes.scatter(X[own, 0], X[own, 1], areas, faces, marker=marker, edgecolors=colour)
     (left, bottom), (right, top) = corners
-    axes.set(xlim=(left, right), ylim=(bottom, top), xlabel="$x_1$", ylabel="$x_2$", aspect=1)
+    axes.set(xlim=(left, right), ylim=(bottom, top), xlabel="x₁", ylabel="x₂", aspect=1)
 
 
 def objective_bounds(
@@ -154,11 +154,16 @@ def plot_convergence(X: np.ndarray, y: np.ndarray, history: Sequence[np.ndarray]
 
 
 @picture
-def plot_xor_runs(runs: dict[str, Sequence[np.ndarray]]) -> Drawing:
+def plot_xor_runs(runs: dict[float, Sequence[np.ndarray]]) -> Drawing:
+    """`runs` maps a cap to the multipliers after each step."""
     fig, axes = figure(size=(6.4, 3.2))
-    for (name, history), style in zip(runs.items(), ("-", "--", ":"), strict=False):
-        axes.plot(np.max(history, axis=1), style, label=name, marker="o", markevery=[-1])
-    axes.set(xlabel="step", ylabel="largest multiplier", title="SMO on XOR")
+    longest = max(map(len, runs.values()))
+    for (C, history), style in zip(runs.items(), ("-", "--", ":"), strict=False):
+        largest = np.pad(np.max(history, axis=1), (0, longest - len(history)), "edge")
+        steps = len(history) - 1
+        label = f"C = {C:g}: {steps} steps" if np.isfinite(C) else "no cap: still rising"
+        axes.plot(largest, style, label=label, marker="o", markevery=[steps])
+    axes.set(xlabel="step", ylabel="largest multiplier", title="On XOR, only a cap stops α")
     axes.legend()
     return fig, (
         "The largest multiplier against the step number on XOR. With no cap it climbs in a "

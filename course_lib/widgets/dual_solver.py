@@ -1,9 +1,7 @@
 """The widget of lesson 08, and the recording of a student's solver that it plays back."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
@@ -45,8 +43,13 @@ def _record(
             raise _Enough
         return alpha
 
-    with patch.dict(solver.__globals__, pair_step=recorded_step), suppress(_Enough):
+    solver.__globals__["pair_step"] = recorded_step
+    try:
         solver(K, y, C)
+    except _Enough:
+        pass
+    finally:
+        solver.__globals__["pair_step"] = step
     return history
 
 
