@@ -62,3 +62,30 @@ def handout(
     output = output or Path(f"{lesson}.zip")
     write_handout(course, lesson, output)
     typer.echo(f"Wrote {output}.")
+
+
+@app.command()
+def mutate(lessons: Lessons = None) -> None:
+    """Damage each reference mechanically, and exit 1 if a wrong mutant keeps its points."""
+    from autograder.authoring.mutation import mutate
+    from autograder.exercises import exercises_of
+
+    tallies = []
+    for lesson in Course.bundled().chosen(lessons):
+        for exercise in exercises_of(lesson):
+            tally = mutate(lesson, exercise, secret="mutation")
+            tallies.append(tally)
+            typer.echo(f"{lesson} {exercise.name}: {tally.caught} lost points")
+            for label, changes in (
+                ("right in every case", tally.equivalent),
+                ("SURVIVED", tally.survivors),
+            ):
+                for change in changes:
+                    typer.echo(f"    {label}: {change}")
+    survivors = sum(len(tally.survivors) for tally in tallies)
+    typer.echo(
+        f"{sum(tally.caught for tally in tallies)} mutants lost points, "
+        f"{sum(len(tally.equivalent) for tally in tallies)} were right in every case, "
+        f"{survivors} survived."
+    )
+    raise typer.Exit(int(survivors > 0))
