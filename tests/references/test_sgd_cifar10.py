@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from course_lib.reference.vectorization import svm_loss_vectorized
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
@@ -9,6 +8,7 @@ from sklearn.svm import LinearSVC
 
 from course_lib.models.sweep import train_grid
 from course_lib.reference import sgd_cifar10 as reference
+from course_lib.reference.vectorization import svm_loss_vectorized
 
 seeds = st.integers(0, 10_000)
 

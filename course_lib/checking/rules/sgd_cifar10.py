@@ -1,0 +1,235 @@
+"""Judges a training loop by what it asks of its loss function.
+
+The loop may draw its minibatches in any sound way, so there is no one right result. It is handed a
+loss function that logs each call, and the log is judged: were the minibatches a fair draw, did
+each lead to the right next weights, and were their losses returned?
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_lib.checking.compare import Fault, compare, describe_form, in_shape, same
+from course_lib.checking.key import Case
+from course_lib.checking.plain import as_numbers
+from course_lib.checking.rule import Malformed, Rule
+
+BATCHES, UPDATE, LOSSES = "minibatch", "update", "list of losses"
+# With this many draws for each sample, a fair method leaves one out less than once in 10**9 runs.
+DRAWS_TO_SEE_ALL = 25
+
+
+def _squared_error(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float
+) -> tuple[float, np.ndarray]:
+    """Unlike the hinge's, its gradient is never zero, so that every step leaves a trace."""
+    errors = X.dot(W) - y[:, None]
+    e, w = errors.ravel(), W.ravel()
+    return e.dot(e) / (2 * len(X)) + reg * w.dot(w), X.T.dot(errors) / len(X) + 2 * reg * W
+
+
+class Descent(Rule):
+    def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        settings = dict(inputs)
+        start, samples, labels = (settings.pop(name) for name in ("W", "X", "y"))
+        rng = np.random.default_rng(settings.pop("seed"))
+        log = []
+
+        def logged(W: Any, X: Any, y: Any, reg: float) -> tuple[float, np.ndarray]:
+            call = (*_usable(W, X, y, start.shape), reg)
+            log.append(call)
+            return _squared_error(*call)
+
+        def loss_fn(*args: Any, **kwargs: Any) -> tuple[float, np.ndarray]:
+            return logged(*args, **{k.removesuffix("_batch"): v for k, v in kwargs.items()})
+
+        returned = self.unpack(function(loss_fn, start, samples, labels, **settings, rng=rng))
+        if not log:
+            raise Malformed("Your function never calls `loss_fn`.")
+        visited, batches, batch_labels, regs = zip(*log, strict=True)
+        return returned | {
+            "visited": np.array(visited),
+            "sizes": np.array([len(batch) for batch in batches]),
+            "rows": _row_numbers(np.concatenate(batches), samples),
+            "labels": np.concatenate(batch_labels).astype(np.int16),
+            "regs": np.array(regs, float),
+        }
+
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        steps = _steps(case.inputs, outputs)
+        if len(steps) != case.inputs["num_iters"]:
+            text = f"`num_iters` is {case.inputs['num_iters']}, but you take {len(steps)}."
+            yield from (Fault(aspect, text, "step_count") for aspect in (UPDATE, LOSSES))
+        found = (
+            _batch_fault(case.inputs, steps),
+            _update_fault(case.inputs, steps, outputs["W"], tolerance),
+            _losses_fault(case.inputs, steps, outputs["losses"], tolerance),
+        )
+        yield from filter(None, found)
+
+
+def _usable(
+    W: Any, X: Any, y: Any, shape: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Copies of a call's arrays, if a real loss function could work with them."""
+    if not isinstance(X, np.ndarray):
+        raise Malformed("The samples that you pass to `loss_fn` must be a NumPy array.")
+    W, X, y = np.array(W, float), np.array(X, float), np.array(y)
+    if W.shape != shape or X.shape[1:] != shape[:1] or y.shape != X.shape[:1] or not len(X):
+        raise Malformed(
+            f"`loss_fn` was given the shapes {W.shape}, {X.shape} and {y.shape}. It needs "
+            f"{shape}, (batch_size, {shape[0]}) and (batch_size,), in that order."
+        )
+    if y.dtype.kind not in "iu":
+        raise Malformed("The labels that you pass to `loss_fn` are no longer integers.")
+    return W, X, y
+
+
+def _row_numbers(drawn: np.ndarray, X: np.ndarray) -> np.ndarray:
+    rows = ((X**2).sum(axis=1) - 2 * drawn @ X.T).argmin(axis=1)
+    if not np.abs(drawn - X[rows]).max() < 1e-5:
+        raise Malformed("Your minibatches hold samples that are not rows of `X`.")
+    return rows.astype(np.int16)
+
+
+@dataclass
+class _Step:
+    W: np.ndarray
+    rows: np.ndarray
+    labels: np.ndarray
+    reg: float
+    loss: float
+    dW: np.ndarray
+
+
+def _steps(inputs: dict[str, Any], outputs: dict[str, Any]) -> list[_Step]:
+    """The calls that were steps. A loop may also call twice over, or to report its progress."""
+    ends = np.cumsum(outputs["sizes"]).tolist()
+    calls = []
+    for W, reg, a, b in zip(outputs["visited"], outputs["regs"], [0, *ends], ends, strict=False):
+        rows, labels = outputs["rows"][a:b], outputs["labels"][a:b]
+        loss, dW = _squared_error(W, inputs["X"][rows], labels, reg)
+        calls.append(_Step(W, rows, labels, reg, loss, dW))
+    if len(calls) <= inputs["num_iters"]:
+        return calls
+    calls = [call for call in calls if len(call.rows) != len(inputs["X"])] or calls
+    following = [call.W for call in calls[1:]] + [outputs["W"]]
+    moved = [c for c, W in zip(calls, following, strict=True) if not np.array_equal(c.W, W)]
+    return moved or calls
+
+
+def _batch_fault(inputs: dict[str, Any], steps: list[_Step]) -> Fault | None:
+    count, size = len(inputs["X"]), inputs["batch_size"]
+    sizes = {len(step.rows) for step in steps}
+    # When the samples do not divide evenly, a shuffled pass has some batches of another size.
+    allowed = set(range(1, size + count % size + 1)) if count % size else {size}
+    if sizes - allowed:
+        text = f"`batch_size` is {size}, but one of your batches has {max(sizes - allowed)} rows."
+        return Fault(BATCHES, text, "whole_data" if sizes == {count} else "batch_size")
+    rows = np.concatenate([step.rows for step in steps])
+    labels = np.concatenate([step.labels for step in steps])
+    if len(wrong := np.flatnonzero(labels != inputs["y"][rows])):
+        row, label = rows[wrong[0]], labels[wrong[0]]
+        text = f"`X[{row}]` came with the label {label}, but `y[{row}]` is {inputs['y'][row]}."
+        return Fault(BATCHES, text, "unpaired")
+    batches = [frozenset(step.rows.tolist()) for step in steps]
+    if size > 1 and len(steps) >= inputs["num_iters"] and len(set(batches)) == 1:
+        return Fault(BATCHES, f"Every step uses the rows {sorted(batches[0])}.", "one_batch")
+    if count % size == 0 and len(rows) >= DRAWS_TO_SEE_ALL * count:
+        return _unfair_draw(inputs, rows, batches)
+    return None
+
+
+def _unfair_draw(
+    inputs: dict[str, Any], rows: np.ndarray, batches: list[frozenset[int]]
+) -> Fault | None:
+    count, features = inputs["X"].shape
+    draws = np.bincount(rows, minlength=count)
+    if all(len(batch) == 1 for batch in batches):
+        return Fault(BATCHES, "Each batch is one sample, repeated.", "one_sample")
+    if unseen := np.flatnonzero(draws == 0).tolist():
+        symptom = "rows_left_out"
+        if unseen == list(range(features, count)):
+            symptom = "from_features"
+        elif unseen in ([0], [count - 1]):
+            symptom = "end_left_out"
+        return Fault(BATCHES, f"In {len(batches)} steps you never draw the rows {unseen}.", symptom)
+    # A run of neighbours, which may wrap around, has only one row without its successor.
+    runs = sum(sum((row + 1) % count not in batch for row in batch) == 1 for batch in batches)
+    if runs > 0.8 * len(batches):
+        return Fault(BATCHES, f"One of your batches is the rows {sorted(batches[1])}.", "in_order")
+    if draws.max() > 3 * draws.mean():
+        text = (
+            f"Row {draws.argmax()} is drawn {draws.max()} times, where {draws.mean():.0f} is fair."
+        )
+        return Fault(BATCHES, text, "uneven")
+    return None
+
+
+def _update_fault(
+    inputs: dict[str, Any], steps: list[_Step], returned: Any, tolerance: float
+) -> Fault | None:
+    start, rate, reg = inputs["W"], inputs["learning_rate"], inputs["reg"]
+    if (final := in_shape(returned, start.shape)) is None:
+        swapped = in_shape(returned, (len(steps),)) is not None
+        return Fault(UPDATE, describe_form("`W`", returned, start.shape), "swapped" * swapped)
+    if passed := [step.reg for step in steps if not abs(step.reg - reg) < tolerance]:
+        text = f"`reg` is {reg:g}, but `loss_fn` was given {passed[0]:g}."
+        return Fault(UPDATE, text, "other_reg")
+    if not same(steps[0].W, start, tolerance):
+        return Fault(UPDATE, "Your first call of `loss_fn` is not at `W`.", "other_start")
+
+    before, dW = np.array([step.W for step in steps]), np.array([step.dW for step in steps])
+    after, right = np.array([*before[1:], final]), before - rate * dW
+    if same(after, right, tolerance):
+        return None
+    if len(steps) > 1 and (before == start).all():
+        symptom = "stands_still"
+    elif same(after[:-1], right[:-1], tolerance):
+        symptom = "other_result"
+    else:
+        symptom = _step_symptom(inputs, before, dW, after, tolerance)
+    for number, pair in enumerate(zip(after, right, strict=True), start=1):
+        if fault := compare(f"`W` after step {number}", *pair, tolerance):
+            fault.aspect, fault.symptom = UPDATE, symptom
+            return fault
+    return Fault(UPDATE, "Your weights do not stay finite.", symptom)
+
+
+def _step_symptom(
+    inputs: dict[str, Any], before: np.ndarray, dW: np.ndarray, after: np.ndarray, tolerance: float
+) -> str:
+    rate, reg = inputs["learning_rate"], inputs["reg"]
+    # What multiplies W and dW in each known wrong step.
+    multipliers = [
+        ("uphill", 1, rate),
+        ("no_rate", 1, -1),
+        ("averaged_again", 1, -rate / inputs["batch_size"]),
+        ("penalty_again", 1 - 2 * rate * reg, -rate),
+        ("penalty_again", 1 - rate * reg, -rate),
+        ("replaced", 0, -rate),
+        ("replaced", 0, rate),
+    ]
+    for symptom, of_weights, of_gradient in multipliers:
+        if same(after[:-1], of_weights * before[:-1] + of_gradient * dW[:-1], tolerance):
+            return symptom
+    return ""
+
+
+def _losses_fault(
+    inputs: dict[str, Any], steps: list[_Step], returned: Any, tolerance: float
+) -> Fault | None:
+    losses = as_numbers(returned)
+    if losses is not None and losses.size == len(steps):
+        returned = losses.ravel()
+    fault = compare(LOSSES, returned, [step.loss for step in steps], tolerance)
+    if fault and losses is not None and losses.size == 1 < len(steps):
+        fault.symptom = "one_loss"
+    elif fault and fault.got is not None:
+        first = steps[0]
+        moved = first.W - inputs["learning_rate"] * first.dW
+        late, _ = _squared_error(moved, inputs["X"][first.rows], first.labels, first.reg)
+        fault.symptom = "late_loss" * same(fault.got[0], late, tolerance)
+    return fault
