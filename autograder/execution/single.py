@@ -7,28 +7,24 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import run_jobs
 from autograder.grading.scoring import Scorer, Scores
-from autograder.intake.lesson import Role
-from autograder.intake.notebook import Notebook, UnreadableNotebook, read_notebook
-from autograder.intake.rebuild import rebuild
+from autograder.intake.lesson import Lesson, Role
+from autograder.intake.notebook import UnreadableNotebook, read_notebook
+from autograder.intake.rebuild import Rebuilt, rebuild
 from autograder.intake.recognise import Recogniser
 
 
 def score_notebook(
-    course: Course, lesson: str, notebook: Notebook, *, secret: str | None, sandbox: bool
+    course: Course, lesson: str, rebuilt: Rebuilt, *, secret: str | None, sandbox: bool
 ) -> Scores:
     """Without a secret, no hidden case or hidden test comes near the student's code."""
     scorer = Scorer.prepare(course, lesson, secret)
-    hidden = set()
-    if secret is None:
-        tests = scorer.lesson.having(Role.TEST)
-        hidden = {cell.name for cell in tests if cell.source != cell.released}
-        cells = tuple(
-            replace(cell, source=cell.released) if cell in tests else cell
-            for cell in scorer.lesson.cells
-        )
-        scorer = replace(scorer, lesson=replace(scorer.lesson, cells=cells))
-    rebuilt = rebuild(scorer.lesson, notebook)
-    (outcome,) = run_jobs(scorer.kit, [scorer.job(lesson, rebuilt)], sandbox=sandbox, workers=1)
+    tests = scorer.lesson.having(Role.TEST) if secret is None else []
+    hidden = {cell.grade_id for cell in tests if cell.source != cell.released}
+    job = scorer.job(lesson, rebuilt)
+    cells = (replace(cell, source="") if cell.test_id in hidden else cell for cell in job.cells)
+    (outcome,) = run_jobs(
+        scorer.kit, [replace(job, cells=tuple(cells))], sandbox=sandbox, workers=1
+    )
     scores = scorer.score(rebuilt, outcome)
     shown = {name: result for name, result in scores.exercises.items() if name not in hidden}
     return replace(scores, exercises=shown)
@@ -47,7 +43,8 @@ def check_notebook(path: Path) -> tuple[str, bool]:
     lesson = Recogniser.of(course).lesson_of(notebook, expected=path.stem)
     if lesson is None:
         raise CourseError(f"{path.name} does not look like one of this course's lessons.")
-    scores = score_notebook(course, lesson, notebook, secret=None, sandbox=False)
+    rebuilt = rebuild(Lesson.load(course, lesson), notebook)
+    scores = score_notebook(course, lesson, rebuilt, secret=None, sandbox=False)
     if scores.review:
         raise CourseError(f"{path.name} could not be checked. {' '.join(scores.review)}")
     results = scores.exercises.values()

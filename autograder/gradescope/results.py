@@ -1,7 +1,9 @@
 """Runs on Gradescope: grades the folder `submission` and writes `results/results.json`."""
 
 import json
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,9 @@ from autograder.execution import probe_sandbox
 from autograder.execution.single import score_notebook
 from autograder.gradescope.bundle import SETTINGS
 from autograder.grading.scoring import Scores
+from autograder.intake.choice import Choice, choose
+from autograder.intake.folders import Survey
 from autograder.intake.lesson import Lesson
-from autograder.intake.notebook import Notebook, UnreadableNotebook, read_notebook
-from autograder.intake.rebuild import rebuild
-from autograder.intake.recognise import Recogniser
 
 WITHHELD = "after_published"
 WAY_FORWARD = "To grade without it, make the zip again with `svm-course gradescope --no-sandbox`."
@@ -39,10 +40,13 @@ def grade(root: Path) -> dict[str, Any]:
             probe_sandbox()
         except CourseError as error:
             raise CourseError(f"{str(error).splitlines()[0]} {WAY_FORWARD}") from None
-    notebook, notes = _submitted_notebook(course, lesson, root / "submission")
+    choice = _choose_notebook(course, lesson, root / "submission")
+    rebuilt = choice.rebuilt
+    if choice.review or rebuilt is None:
+        raise CourseError(" ".join(choice.review))
 
     def scores(secret: str | None) -> Scores:
-        found = score_notebook(course, lesson, notebook, secret=secret, sandbox=sandbox)
+        found = score_notebook(course, lesson, rebuilt, secret=secret, sandbox=sandbox)
         if found.review:
             raise CourseError(" ".join(found.review))
         return found
@@ -71,7 +75,7 @@ def grade(root: Path) -> dict[str, Any]:
     summary = "Your points also depend on hidden cases, and appear when grades are published."
     return {
         "score": round(sum(result.score for result in graded.exercises.values()), 4),
-        "output": "\n".join([summary, *notes, *visible.notes]),
+        "output": "\n".join([summary, *choice.notes, *visible.notes]),
         "output_format": "text",
         "test_output_format": "text",
         "stdout_visibility": "hidden",
@@ -79,27 +83,14 @@ def grade(root: Path) -> dict[str, Any]:
     }
 
 
-def _submitted_notebook(course: Course, lesson: str, folder: Path) -> tuple[Notebook, list[str]]:
-    """Of several copies, the one that holds all the work of the others."""
-    recogniser, source = Recogniser.of(course), Lesson.load(course, lesson)
-    copies, notes = [], []
-    for path in sorted(folder.rglob("*.ipynb")):
-        if any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts):
-            continue
-        try:
-            notebook = read_notebook(path)
-        except UnreadableNotebook as error:
-            raise CourseError(f"{path.name} {error}.") from None
-        if (found := recogniser.lesson_of(notebook, lesson)) == lesson:
-            copies.append((rebuild(source, notebook).work, notebook))
-        else:
-            notes.append(f"{path.name} is {found or 'no lesson'}, and was left out.")
-    for work, notebook in copies:
-        if all(other <= work for other, _ in copies):
-            return notebook, notes
-    if copies:
-        raise CourseError(f"There are different versions of {lesson}. Submit just one.")
-    raise CourseError(" ".join([f"There is no notebook of {lesson}.", *notes]))
+def _choose_notebook(course: Course, lesson: str, folder: Path) -> Choice:
+    """By the rules of `svm-course grade`, for a class of one."""
+    lessons = Lesson.load_all(course)
+    with tempfile.TemporaryDirectory() as scratch:
+        class_of_one = Course(Path(scratch))
+        shutil.copytree(folder, class_of_one.submitted / "student" / lesson, symlinks=True)
+        survey = Survey(class_of_one, lessons, known={})
+        return choose(lessons[lesson], survey.submissions["student", lesson])
 
 
 if __name__ == "__main__":

@@ -15,7 +15,9 @@ from autograder.execution import stage
 from autograder.execution.single import score_notebook
 from autograder.gradescope import results
 from autograder.gradescope.bundle import write_bundle
+from autograder.intake.lesson import Lesson
 from autograder.intake.notebook import read_notebook
+from autograder.intake.rebuild import rebuild
 from course_lib.checking.key import visible_key
 from tests.execution.notebooks import COURSE, LESSON, write_notebook
 
@@ -84,9 +86,8 @@ def test_the_scripts_give_the_scores_of_a_local_run_and_withhold_them(root, cour
     subprocess.run([root / "run_autograder"], cwd=root, env=environment, check=True)
 
     found = written(root)
-    local = score_notebook(
-        course, LESSON, read_notebook(path), secret=course.secret(), sandbox=True
-    )
+    rebuilt = rebuild(Lesson.load(course, LESSON), read_notebook(path))
+    local = score_notebook(course, LESSON, rebuilt, secret=course.secret(), sandbox=True)
     scored = [test for test in found["tests"] if "score" in test]
     shown = [test for test in found["tests"] if test["visibility"] == "visible"]
     assert {t["name"]: t["score"] for t in scored} == {
