@@ -103,6 +103,9 @@ class Sorter:
         if not on_purpose:
             record.notes.append(f"This was handed in where {self.assigned[-1]} was expected.")
         if not notebooks:
-            reasons = [f"{path.rpartition('/')[2]} {why}." for path, why in attempt.others[:5]]
+            reasons = [
+                f"`{path.rpartition('/')[2].removeprefix(record.upload_prefix)}` {why}."
+                for path, why in attempt.others[:5]
+            ]
             record.notes.append(" ".join([f"No notebook of {lesson} was handed in.", *reasons]))
         return Submission(record, notebooks, attempt.modified)

@@ -30,6 +30,10 @@ def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[
     return dict(sorted(grouped.items()))
 
 
+def feedback_page(course: Course, student: str, lesson: str) -> Path:
+    return course.feedback / student / lesson / f"{lesson}.html"
+
+
 def write_feedback(course: Course, lessons: Sequence[str] = ()) -> list[str]:
     """Writes the pages and the zips for the LMS. Returns what to tell the instructor."""
     messages = []
@@ -45,7 +49,7 @@ def _write_lesson(course: Course, lesson: str, results: list[Result]) -> list[st
     by_hand = []
     for result in results:
         record = records.get((result.student, lesson))
-        page = course.feedback / result.student / lesson / f"{lesson}.html"
+        page = feedback_page(course, result.student, lesson)
         _write_page(page, result, title, deadline, record)
         if record and record.lms in HOW_TO_UPLOAD:
             if record.upload_prefix and record.download_lesson:
@@ -77,6 +81,7 @@ def _write_page(
         result=result,
         title=title,
         diagnosis=_diagnosis,
+        without_heading=_without_heading,
         final=result.status == "graded" and not lateness_is_open(result, record, deadline),
         sent=sent and shown(sent, deadline.zone),
         due=due and shown(due, deadline.zone),
@@ -89,9 +94,12 @@ def _write_page(
         write_timestamp(page.parent, sent)
 
 
-def _diagnosis(exercise: ExerciseResult) -> list[str]:
-    """Its paragraphs, without the first line if that only repeats the name and the score."""
-    lines = exercise.feedback.splitlines()
-    if lines and re.fullmatch(rf"{re.escape(exercise.name)}: .* (points?|yet)\.", lines[0]):
-        del lines[0]
-    return lines or ([] if exercise.attempted else ["Not attempted."])
+def _diagnosis(exercise: ExerciseResult) -> tuple[list[str], str]:
+    """What went wrong, and the case that shows it. The card's heading has the score already."""
+    text = re.sub(rf"^{re.escape(exercise.name)}: .* (points?|yet)\.\n?", "", exercise.feedback)
+    sentences, *example = re.split(r"(?m)^(?=.* case that fails: )", text, maxsplit=1)
+    return sentences.splitlines() or ["Not attempted."] * (not exercise.attempted), "".join(example)
+
+
+def _without_heading(question: str) -> str:
+    return re.sub(r"^\s*#+ .*\n", "", question)

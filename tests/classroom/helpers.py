@@ -20,7 +20,7 @@ def _cell(kind, source, grade_id="", **flags):
 
 def _notebook(lesson, body, written):
     name, formula = FUNCTIONS[lesson]
-    test = f"x = 6\nassert {name}(x) == {formula}"
+    test = f"assert {name}(6) == {formula.replace('x', '6')}"
     cells = [
         _cell("markdown", f"# All about {name}"),
         _cell("code", f"def {name}(x):\n{body}", name, solution=True),

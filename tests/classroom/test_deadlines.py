@@ -1,0 +1,178 @@
+"""Penalties, from the LMS's download through real grading to both exports."""
+
+import csv
+import json
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.deadlines import Deadline
+from autograder.errors import CourseError
+from autograder.grading.gradebook import open_gradebook
+from autograder.lms.lateness import MARKED_LATE
+from tests.classroom.helpers import ONE, TWO, work
+
+# Due at 23:59 in New York, on the night before summer time begins there.
+DUE = ("due", "1", "2021-03-13 23:59", "--timezone", "America/New_York", "--penalty", "10%")
+SENT = {
+    "ann": "03-13-23-59-00",
+    "bo": "03-14-00-00-00",
+    "cy": "03-16-12-00-00",
+    "di": "05-01-00-00-00",
+}
+FILES = {f"Lab_{who}_attempt_2021-{when}_a.ipynb": work(by=who) for who, when in SENT.items()}
+
+
+@pytest.fixture
+def graded(run, download):
+    def grade(files=FILES):
+        run("collect", download(files))
+        run("grade", "--no-sandbox")
+
+    return grade
+
+
+@pytest.fixture
+def exported(run, tmp_path):
+    def export(field="score"):
+        run("export", "--format", "json", "-o", tmp_path / "grades.json")
+        rows = json.loads((tmp_path / "grades.json").read_bytes())
+        return {row["student"]: row[field] for row in rows if row["lesson"] == ONE}
+
+    return export
+
+
+def mark(course, points):
+    """What formgrader writes when a written answer is marked."""
+    with open_gradebook(course) as db:
+        db.execute(
+            """UPDATE grade SET manual_score = ?, needs_manual_grade = 0
+            WHERE cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown')""",
+            [points],
+        )
+
+
+def test_each_day_begun_costs_a_share_of_full_marks_whatever_is_marked(
+    course, run, graded, exported
+):
+    run(*DUE)
+    graded()
+    assert exported() == {"ann": 8, "bo": 7, "cy": 5, "di": 0}
+    mark(course, 2)
+    assert exported() == {"ann": 10, "bo": 9, "cy": 7, "di": 0}
+    run("due", "1", "--penalty", "25")
+    assert exported() == {"ann": 10, "bo": 7.5, "cy": 2.5, "di": 0}
+    run("due", "1", "none")
+    assert set(exported().values()) == {10}
+
+
+def test_a_deadline_set_after_grading_gives_the_same_scores(run, graded, exported):
+    graded()
+    run(*DUE)
+    assert exported() == {"ann": 8, "bo": 7, "cy": 5, "di": 0}
+
+
+def test_extensions_before_and_after_the_work_arrives(run, graded, exported, take):
+    take({"Lab_cy_attempt_2021-03-01-00-00-00_a.ipynb": work(TWO)})
+    run(*DUE)
+    assert "Mon 15 Mar 2021, 23:59 EDT" in run("extend", "1", "CY", "--days", "2")
+    graded()
+    run("extend", "1", "di", "--until", "1 May 2021")
+    assert exported() == {"ann": 8, "bo": 7, "cy": 7, "di": 8}
+    run("extend", "1", "cy", "--days", "0")
+    assert exported()["cy"] == 5
+    assert "di has until Sat 01 May 2021, 23:59 EDT" in run("due")
+
+
+def test_canvas_lateness_is_flagged_until_its_time_is_entered(run, graded, exported):
+    files = {"leeann_LATE_1_91_a.ipynb": work()}
+    run(*DUE)
+    graded(files)
+    assert exported() == {"leeann-1": 8}
+    assert MARKED_LATE in exported("notes")["leeann-1"]
+    run("received", "1", "Ann Lee", "2021-03-15 09:00")
+    assert exported() == {"leeann-1": 6}
+    graded(files)
+    assert exported() == {"leeann-1": 6}
+    assert MARKED_LATE not in exported("notes")["leeann-1"]
+
+
+def test_a_due_date_changed_in_formgrader_is_followed(course, run, graded, exported):
+    run(*DUE)
+    graded()
+    with open_gradebook(course) as db:
+        db.execute("UPDATE assignment SET duedate = '2021-03-16 00:00:00.000000'")
+    assert exported() == {"ann": 8, "bo": 8, "cy": 7, "di": 0}
+
+
+def test_nbgrader_autograde_and_export_agree(course, run, take):
+    def nbgrader(*words):
+        command = [sys.executable, "-m", "nbgrader", *words]
+        subprocess.run(command, cwd=course.root, check=True, capture_output=True)
+
+    run(*DUE)
+    take({name: content for name, content in FILES.items() if "_cy_" in name or "_di_" in name})
+    run("extend", "1", "cy", "--days", "1")
+    nbgrader("autograde", ONE)
+    mark(course, 2)
+    nbgrader("export")
+    with (course.root / "grades.csv").open() as file:
+        rows = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == ONE}
+    assert {who: float(row["score"]) for who, row in rows.items()} == {"cy": 8, "di": 0}
+    assert rows["cy"]["duedate"] == "2021-03-14 04:59:00"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("due", "1", "2021-03-14 02:30"), "clocks change"),
+        (("due", "1", "--timezone", "EST"), "no time zone"),
+        (("due", "1", "--penalty", "nan"), "0 to 100"),
+        (("extend", "1", "nobody", "--days", "1"), "no student"),
+        (("extend", "1", "Ann Lee", "--days", "1"), "leeann-1 or leeann-2"),
+        (("extend", "1", "2", "--until", "2021-03-01"), "after the due date"),
+        (("extend", "1", "2"), "either --days or --until"),
+        (("extend", "2", "2", "--days", "1"), "no due date"),
+        (("received", "2", "2", "2021-03-01"), "has not handed in"),
+    ],
+)
+def test_mistakes_are_explained(run, take, words, message):
+    take({"leeann_1_91_a.ipynb": work(), "leeann_2_92_a.ipynb": work()})
+    run(*DUE)
+    with pytest.raises(CourseError, match=message):
+        run(*words)
+
+
+@given(st.floats(0, 100), st.integers(-(10**6), 10**7), st.integers(0, 10**6))
+def test_a_penalty_is_bounded_and_grows_with_lateness(percent, seconds, more):
+    due = datetime(2027, 1, 1, tzinfo=UTC)
+    early, late = (
+        Deadline(UTC, due, percent).penalty("s", due + timedelta(seconds=s), 12)
+        for s in (seconds, seconds + more)
+    )
+    assert 0 <= early <= late <= 12
+    assert seconds > 0 or early == 0
+
+
+def test_moodle_from_download_to_worksheet(course, run, download, tmp_path):
+    text = (
+        "Identifier,Grade,Maximum grade,Last modified (submission),Last modified (grade)\n"
+        'Participant 1,{},10.00,"Saturday, 13 March 2021, 11:59 PM",-\n'
+        'Participant 2,{},10.00,"Sunday, 14 March 2021, 12:01 AM",-\n'
+    )
+    sheet, filled = tmp_path / "worksheet.csv", tmp_path / "filled.csv"
+    sheet.write_bytes(text.format("", "").encode())
+    archive = download({f"Ann Lee_{n}_assignsubmission_file/a.ipynb": work() for n in (1, 2)})
+    export = ("export", "--format", "moodle", "--sheet", sheet, "-o", filled)
+    run(*DUE)
+    run("collect", archive)
+    run("grade", "--no-sandbox")
+    mark(course, 2)
+    assert "1 possibly late" in run(*export)
+    run("collect", archive, "--sheet", sheet)
+    run(*export)
+    assert filled.read_bytes().decode() == text.format("10.00", "9.00")
