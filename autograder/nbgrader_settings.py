@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from nbgrader.converters import GenerateAssignment, GenerateFeedback
+from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
 from autograder.course import EXPERIMENT_TAG
+from autograder.grading import nbgrader_plugins as plugins
 
 
 def configure(c: Config, config_file: str) -> None:
@@ -17,3 +20,15 @@ def configure(c: Config, config_file: str) -> None:
     c.Execute.skip_cells_with_tag = EXPERIMENT_TAG
     # A rubric sits in its question, which is a read-only cell and not one of nbgrader's tasks.
     c.ClearMarkScheme.enforce_metadata = False
+
+    plugins.install()
+    c.CourseEngine.enabled = True
+    c.GenerateAssignment.preprocessors = [
+        plugins.SaveChangedCells if step is SaveCells else step
+        for step in GenerateAssignment.preprocessors.default()
+    ]
+    c.GenerateFeedback.preprocessors = [
+        plugins.RemoveMarkerCells,
+        *GenerateFeedback.preprocessors.default(),
+    ]
+    c.ExportApp.plugin_class = plugins.CsvExport

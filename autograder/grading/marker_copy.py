@@ -83,8 +83,6 @@ class _Pages:
             yield _for_marker("Model answer", cell.solution)
         elif cell.solution and cell.has_points:
             yield _for_marker("Model answer", f"```python\n{cell.solution}\n```")
-        if message := self.scores.for_marker.get(cell.grade_id):
-            yield _for_marker("Why the test failed", self.safe.markdown(message))
 
     def _has_additions(self, cell: LessonCell, copy: NotebookCell) -> bool:
         return lines_of(copy.source) != lines_of(cell.released) and any(

@@ -127,7 +127,7 @@ class SaveChangedCells(SaveCells):
 
 
 class RemoveMarkerCells(NbGraderPreprocessor):
-    """Keeps rubrics, model answers and the messages of hidden tests out of feedback."""
+    """Keeps rubrics and model answers out of feedback."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         nb.cells = [cell for cell in nb.cells if MARKER_ONLY not in cell.metadata.get("tags", [])]

@@ -18,6 +18,7 @@ from autograder.handout import library_files
 from autograder.intake.lesson import Lesson, LessonCell, Role
 from autograder.intake.notebook import text
 from autograder.intake.rebuild import Rebuilt
+from autograder.intake.statements import statements
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key, visible_keys
 
@@ -33,8 +34,6 @@ class Scores:
     exercises: dict[str, ExerciseResult] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     review: tuple[str, ...] = ()
-    # By test cell: messages that could give away a hidden test.
-    for_marker: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,7 @@ class Scorer:
         if lost_points and (module := MISSING_MODULE.search("\n".join(errors))):
             reason = f"An answer needs the module `{module[1]}`, which grading does not have."
             return Scores(notes=notes, review=(reason,))
-        messages = {name: _short(test.message) for name, test in outcome.tests.items()}
-        return Scores(exercises, notes, for_marker={n: m for n, m in messages.items() if m})
+        return Scores(exercises, notes)
 
     def _checked(self, cell: LessonCell, outcome: Outcome) -> ExerciseResult:
         report = judge(self.keys[cell.name], outcome.observations.get(cell.name))
@@ -104,27 +102,23 @@ class Scorer:
 
 def _tested(cell: LessonCell, outcome: Outcome) -> ExerciseResult:
     result = outcome.tests[cell.grade_id]
-    feedback = f"{cell.name}: {result.score:g} of {cell.points:g} points."
-    if cell.source == cell.released:
-        feedback = f"{feedback}\n{_short(result.message)}".strip()
-    return ExerciseResult(cell.name, result.score, cell.points, feedback)
+    feedback = f"{cell.name}: {result.score:g} of {cell.points:g} points.\n{result.message}"
+    return ExerciseResult(cell.name, result.score, cell.points, text(feedback.strip()))
 
 
 def _errors(rebuilt: Rebuilt, outcome: Outcome) -> list[str]:
     """Scratch work that leans on an experiment fails in grading, and that is no news."""
     program = rebuilt.program
     numbers = dict(enumerate(program.numbers))
-    return [
-        f"Cell {number}, line {error.line}, failed: {_short(error.message)}"
-        for error in outcome.errors
-        if (number := numbers.get(error.cell))
-        if program.needed.intersection(error.names) or _is_news(error.message)
-    ]
-
-
-def _is_news(message: str) -> bool:
-    return "NameError" not in message and not MISSING_MODULE.search(message)
-
-
-def _short(message: str) -> str:
-    return text(message[:LONGEST_MESSAGE])
+    notes = []
+    for error in outcome.errors:
+        if not (number := numbers.get(error.cell)):
+            continue
+        matters = any(
+            error.line - 1 in statement.lines and statement.binds & program.needed
+            for statement in statements(program.cells[error.cell].source)
+        )
+        if matters or not ("NameError" in error.message or MISSING_MODULE.search(error.message)):
+            message = text(error.message[:LONGEST_MESSAGE])
+            notes.append(f"Cell {number}, line {error.line}, failed: {message}")
+    return notes

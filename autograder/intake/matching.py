@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from autograder.intake.lesson import TEXT_STUB, Lesson, Role, lines_of
+from autograder.intake.lesson import TEXT_STUB, Lesson, LessonCell, Role, lines_of
 from autograder.intake.notebook import Notebook, NotebookCell
 from autograder.intake.statements import compiles, statements
 
-MOST_PIECES = 8
+MOST_PIECES = 16
 LONGEST_SPLIT_CELL = 20_000
 INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]+\S")
+DEFINES = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:(?:def|class|import|from) |@)")
 # Pressing a digit on a selected cell makes its first line a heading.
 HEADING_BY_ACCIDENT = re.compile(r"\A#{1,6} (?=def )")
 
@@ -40,15 +41,21 @@ def match_cells(lesson: Lesson, notebook: Notebook) -> list[Match]:
     matches: list[Match] = []
     latest = -1
     for number, cell, pieces, place in found:
-        # Code that stands where an experiment is missing is that experiment, edited.
-        if place is None and cell.kind == "code" and latest + 1 in absent:
-            place = latest + 1 if lesson.cells[latest + 1].role is Role.EXPERIMENT else None
+        if place is None and latest + 1 in absent and _may_be(cell, lesson.cells[latest + 1]):
+            place = latest + 1
         latest = latest if place is None else place
         role = None if place is None else lesson.cells[place].role
         if role is Role.ANSWER and cell.kind == "markdown":
             cell = replace(cell, source=HEADING_BY_ACCIDENT.sub("", cell.source))
         matches.append(Match(cell, number, place, latest, role, pieces))
     return matches
+
+
+def _may_be(cell: NotebookCell, missing: LessonCell) -> bool:
+    """Whether a cell that stands where a lesson's cell is missing is that cell, much edited."""
+    if cell.kind == "code":
+        return missing.role is Role.EXPERIMENT
+    return not set(lines_of(cell.source)).isdisjoint(lines_of(missing.released))
 
 
 def _place(
@@ -105,7 +112,8 @@ def _longest_join(
         if len(source) + len(cell.source) > LONGEST_SPLIT_CELL:
             break
         open_ended = not compiles(source)
-        if not open_ended and cell.source.strip() in lesson.source_places:
+        starts_anew = cell.source.strip() in lesson.source_places or DEFINES.match(cell.source)
+        if starts_anew and not open_ended:
             break
         fragment = open_ended or not compiles(cell.source)
         if not fragment and not INDENTED.match(cell.source):

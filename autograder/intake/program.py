@@ -173,25 +173,16 @@ def _in_order(
     give(first_answer)
     for match in matches:
         give(match.after)
-        sources = _sources(match.cell.source, kept.get(match.number, []))
-        cells += [(Cell(source), match.number) for source in sources]
+        if match.number in kept:
+            cells.append((Cell(_only(kept[match.number], match.cell.source)), match.number))
     give(len(lesson.cells))
     tests = lesson.having(Role.TEST)
     return cells + [(Cell(test.source, test.grade_id, test.points), None) for test in tests]
 
 
-def _sources(source: str, kept: list[Statement]) -> list[str]:
+def _only(kept: list[Statement], source: str) -> str:
     """The cell with only these statements. Blank lines keep the numbers in error messages right."""
-    if not kept:
-        return []
-    everything = statements(source)
-    # Around a syntax error each statement gets a cell, so that the error costs only its own.
-    groups = [[s] for s in kept] if any(s.is_broken for s in everything) else [kept]
-    if len(groups[0]) == len(everything):
-        return [source]
-    lines = source.split("\n")
-    sources = []
-    for group in groups:
-        shown = {number for statement in group for number in statement.lines}
-        sources.append("\n".join(lines[n] if n in shown else "" for n in range(max(shown) + 1)))
-    return sources
+    if len(kept) == len(statements(source)):
+        return source
+    shown = {number for statement in kept for number in statement.lines}
+    return "\n".join(line if n in shown else "" for n, line in enumerate(source.split("\n")))

@@ -29,7 +29,6 @@ class Statement:
     changes: frozenset[str] = frozenset()  # `table` in `table[0] = 1` or `table.append(1)`.
     is_definition: bool = False  # A def, a class or an import.
     is_stub: bool = False  # A function that does nothing but raise NotImplementedError.
-    is_broken: bool = False  # Not Python.
 
 
 def compiles(source: str) -> bool:
@@ -69,7 +68,7 @@ def _salvaged(piece: str, offset: int) -> tuple[Statement, ...]:
 def _broken(piece: str, offset: int, name: str | None = None) -> Statement:
     lines = range(offset, offset + piece.count("\n") + 1)
     names = frozenset([name] if name else [])
-    return Statement(lines, _key(piece), names, is_definition=bool(name), is_broken=True)
+    return Statement(lines, _key(piece), names, is_definition=bool(name))
 
 
 def _attempt(parse: Callable[[], T]) -> T | None:

@@ -1,0 +1,99 @@
+"""`svm-course grade` beside `nbgrader autograde` with its stock executor, start-up included.
+
+Both begin from the same files and the gradebook that `nbgrader generate_assignment` made, and both
+skip experiment cells. The submissions have mistakes but no accidents, which would stop nbgrader.
+"""
+
+import compileall
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+
+from autograder.course import PACKAGE_ROOT, Course
+from autograder.samples import generate_class, hand_in
+from tests.benchmarks.measure import Row
+from tests.grading.courses import command, make_course
+
+LESSONS = ("02_naive_loop", "05_sgd_cifar10", "08_dual_solver")
+STOCK = "nbgrader autograde, stock executor"
+OURS = ("autograder", "grade")
+
+
+def run(quick):
+    for package in ("autograder", "course_lib"):
+        compileall.compile_dir(PACKAGE_ROOT / package, quiet=1)
+    few, small, large = (3, 10, 30) if quick else (100, 300, 3000)
+    for lesson in LESSONS[:1] if quick else LESSONS:
+        yield against_stock(lesson, few, "" if quick else "10×")
+    yield against_stock(LESSONS[0], 1, "")
+    yield from scaling(LESSONS[0], small, large)
+
+
+def against_stock(lesson, count, target):
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        ours, stock = filled_course(first, lesson, count), Course(Path(second).resolve())
+        command(ours, "nbgrader", "generate_assignment", lesson)
+        shutil.copytree(ours.root, stock.root, dirs_exist_ok=True)
+        with (stock.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+            config.write("c.CourseEngine.enabled = False\n")
+        seconds, _ = measured(ours, *OURS)
+        peer_seconds, _ = measured(stock, "nbgrader", "autograde", lesson)
+        mine, theirs = scores(ours), scores(stock)
+    same = sum(score == theirs.get(cell) for cell, score in mine.items())
+    note = f"{same} of {len(mine)} scores agree"
+    return Row(f"Grade {count} of {lesson}", seconds, peer_seconds, STOCK, target=target, note=note)
+
+
+def scaling(lesson, small, large):
+    for count in (small, large):
+        with tempfile.TemporaryDirectory() as folder:
+            course = filled_course(folder, lesson, count)
+            seconds, peak = measured(course, *OURS)
+            again, _ = measured(course, *OURS)
+        note = f"{1000 * seconds / count:.0f} ms each"
+        yield Row(f"Grade {count} of {lesson}", seconds, target="linear", note=note)
+        yield Row(f"Peak memory, grading {count}", peak / 2**20, unit="MB", target="flat")
+    yield Row(f"Grade {large} with nothing new", again, target="under 5 s")
+
+
+def filled_course(folder, lesson, count):
+    course = make_course(Path(folder), lesson)
+    course.secret()
+    for sample in generate_class(course, lesson, count, accident_rate=0):
+        hand_in(course, lesson, sample)
+    return course
+
+
+def measured(course, *arguments):
+    """Wall-clock seconds, and the peak resident bytes of the process that holds the class."""
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        process = psutil.Popen(
+            [sys.executable, "-m", *arguments],
+            cwd=course.root,
+            env=os.environ | {"SVM_COURSE_OFFLINE": "1"},
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+        log.seek(0)
+        assert process.returncode == 0, log.read().decode()
+    return time.perf_counter() - start, peak
+
+
+def scores(course):
+    query = """SELECT student_id, name, auto_score FROM grade
+        JOIN base_cell c ON c.id = cell_id JOIN submitted_notebook n ON n.id = grade.notebook_id
+        JOIN submitted_assignment s ON s.id = n.assignment_id WHERE auto_score NOT NULL"""
+    with closing(sqlite3.connect(course.gradebook)) as db:
+        return {(student, cell): round(score, 2) for student, cell, score in db.execute(query)}
