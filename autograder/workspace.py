@@ -6,7 +6,10 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 
-_KEEP_OUT_OF_GIT = "/.svm-course/\n/gradebook.db*\n/submitted/\n/autograded/\n/feedback/\n"
+_KEEP_OUT_OF_GIT = (
+    "/.svm-course/\n/gradebook.db*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n"
+    "/report.html\n"
+)
 
 
 def copy_lessons(folder: Path) -> list[Path]:
