@@ -59,7 +59,7 @@ def plot_worked_example(scores: Sequence[float], names: Sequence[str], delta: fl
 def plot_scaling(scales: np.ndarray, data_loss: np.ndarray, penalty: np.ndarray) -> Drawing:
     fig, axes = figure(size=(7, 3.6))
     total = data_loss + penalty
-    axes.plot(scales, data_loss, color=BLUE, label="mean hinge loss")
+    axes.plot(scales, data_loss, color=BLUE, label="data loss")
     axes.plot(scales, penalty, color=ORANGE, linestyle="--", label="penalty")
     axes.plot(scales, total, color=INK, linestyle=":", label="their sum")
     best = total.argmin()
@@ -67,7 +67,8 @@ def plot_scaling(scales: np.ndarray, data_loss: np.ndarray, penalty: np.ndarray)
     axes.annotate(
         f"lowest at k = {scales[best]:.2f}",
         (scales[best], total[best]),
-        (0, 28),
+        (0, 40),
+        ha="center",
         textcoords="offset points",
         arrowprops={"arrowstyle": "-", "color": GREY},
     )
