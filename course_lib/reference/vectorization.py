@@ -64,7 +64,7 @@ def svm_loss_vectorized(
     ### BEGIN SOLUTION
     N = X.shape[0]
     margins = margin_matrix(X @ W, y)
-    loss = margins.sum() / N + reg * np.sum(W * W)
+    loss = margins.sum() / N + reg * np.sum(W**2)
     dW = X.T @ coefficient_matrix(margins, y) / N
     dW += 2 * reg * W
     return loss, dW

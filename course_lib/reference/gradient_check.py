@@ -1,0 +1,88 @@
+"""Lesson 04: gradients measured by finite differences, and compared with derived ones."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_lib.reference.vectorization import margin_matrix
+
+
+def numerical_gradient(f: Callable, x: np.ndarray, h: float = 1e-5) -> np.ndarray:
+    """The gradient of f at x, estimated by one central difference per entry.
+
+    f: takes an array shaped like x, and returns a number.
+    x: an array of any shape, of floats or of integers. You may change it while you
+        work, but it must hold its original values when you return.
+    h: the step. Each entry in turn moves h up and h down, while the others stay put.
+    Returns an array of floats, shaped like x.
+    """
+    ### BEGIN SOLUTION
+    point = x.astype(float)
+    gradient = np.zeros(x.shape)
+    for index in np.ndindex(x.shape):
+        centre = point[index]
+        point[index] = centre + h
+        above = f(point)
+        point[index] = centre - h
+        below = f(point)
+        point[index] = centre
+        gradient[index] = (above - below) / (2 * h)
+    return gradient
+    ### END SOLUTION
+
+
+def prediction_tiny_step() -> float:
+    """The central difference of x³ at x = 2, with h = 1e-8, when x is stored as float32."""
+    ### BEGIN SOLUTION
+    return 0
+    ### END SOLUTION
+
+
+def relative_error(a: np.ndarray, b: np.ndarray) -> float:
+    """The largest relative error between an entry of a and the same entry of b.
+
+    a, b: arrays of floats, of one shape. They must be left unchanged.
+    Returns a number from 0 to 1. A pair of entries that are both 0 has error 0.
+    """
+    ### BEGIN SOLUTION
+    size = np.abs(a) + np.abs(b)
+    errors = np.abs(a - b) / np.where(size == 0, np.inf, size)
+    return np.max(errors)
+    ### END SOLUTION
+
+
+def directional_derivative(f: Callable, x: np.ndarray, v: np.ndarray, h: float = 1e-5) -> float:
+    """The slope of f at x along v, by a central difference that calls f only twice.
+
+    f: takes an array shaped like x, and returns a number.
+    x: an array of floats, of any shape. It must hold its original values when you return.
+    v: the direction, shaped like x. Use it as it is, whatever its length.
+    h: the step. The two points lie h times v to either side of x.
+    Returns a number.
+    """
+    ### BEGIN SOLUTION
+    ahead, behind = f(x + h * v), f(x - h * v)
+    return (ahead - behind) / (2 * h)
+    ### END SOLUTION
+
+
+def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: float) -> int:
+    """How many hinges a central difference at W, along V, crosses at their kink (Δ = 1).
+
+    W, V: (D, C) weights, and a direction. They must be left unchanged.
+    X, y: (N, D) samples and (N,) labels.
+    h: the step. The two ends lie h times V to either side of W.
+    Returns the number of (sample, rival) pairs that are a violation at one end only.
+    """
+    ### BEGIN SOLUTION
+    ahead = margin_matrix(X @ (W + h * V), y) > 0
+    behind = margin_matrix(X @ (W - h * V), y) > 0
+    return np.sum(ahead != behind)
+    ### END SOLUTION
+
+
+def wrong_suspects() -> str:
+    """The letters of all the suspects whose gradient is wrong, in one string."""
+    ### BEGIN SOLUTION
+    return "BCF"
+    ### END SOLUTION
