@@ -17,6 +17,7 @@ from autograder.lms.layouts import MoodleSheet
 from autograder.lms.placing import OLDER, Place
 from autograder.lms.records import Record, read_records
 from autograder.lms.roster import lms_user_ids, save_students
+from autograder.lms.schedule import settle_times
 from autograder.lms.sorting import Collection, Sorter
 from autograder.lms.unpacking import Unpacker
 
@@ -69,6 +70,9 @@ def collect(
                     collection.remarks[NOT_REPLACED].append(f"{student}/{name}")
                 for note in record.notes if record else ():
                     collection.remarks[note].append(student)
+        # Work that is graded already may have gained a time, and with it a penalty.
+        for name in {name for _, name in collection.outcomes}:
+            settle_times(course, name)
     return collection
 
 

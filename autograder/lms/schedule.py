@@ -29,7 +29,7 @@ def set_deadline(
             raise CourseError("The penalty is a percentage per day, from 0 to 100.")
         deadline = replace(deadline, percent_per_day=percent_per_day)
     deadlines.save_deadline(course, lesson, deadline)
-    return _settle(course, lesson)
+    return settle_times(course, lesson)
 
 
 def grant_extension(
@@ -46,7 +46,7 @@ def grant_extension(
     # Saving it again gives a due date that was set in formgrader its zone.
     deadlines.save_deadline(course, lesson, deadline)
     deadlines.save_extension(course, lesson, student, days or 0.0, moved)
-    return _settle(course, lesson)
+    return settle_times(course, lesson)
 
 
 def set_received(course: Course, lesson: str, student: str, when: str) -> datetime:
@@ -58,12 +58,12 @@ def set_received(course: Course, lesson: str, student: str, when: str) -> dateti
         replace(record, sent=sent.isoformat()).write(folder)
     write_timestamp(folder, sent)
     deadlines.save_times(course, lesson, {student: sent})
-    _settle(course, lesson)
+    settle_times(course, lesson)
     return sent
 
 
-def _settle(course: Course, lesson: str) -> Deadline:
-    """An LMS's times have no zone, so they are read again on the deadline's clocks."""
+def settle_times(course: Course, lesson: str) -> Deadline:
+    """Brings timestamps and penalties up to date. An LMS's times are on the deadline's clocks."""
     deadline = read_deadlines(course)[lesson]
     times = {
         student: sent
