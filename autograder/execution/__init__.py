@@ -30,8 +30,10 @@ def run_jobs(
 ) -> Iterator[Outcome]:
     """One outcome per job, in order of completion. `jobs` is read lazily, in the caller's thread.
 
-    Call `probe_sandbox` first for a local run. A scheduler's workers each probe for themselves.
+    The sandbox is probed first: here, or by each of a scheduler's workers.
     """
     if scheduler:
         return run_on_cluster(kit, jobs, sandbox, scheduler)
+    if sandbox:
+        probe_sandbox()
     return run_locally(kit, jobs, sandbox, workers)
