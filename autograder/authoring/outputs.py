@@ -1,5 +1,6 @@
 """Runs a source notebook, and keeps only the outputs that are worth storing."""
 
+import subprocess
 import tempfile
 
 from nbclient import NotebookClient
@@ -16,7 +17,8 @@ def execute(lesson: str, notebook: NotebookNode) -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         try:
-            client.execute(cwd=folder)
+            # A cell's errors arrive as outputs. The kernel's own stderr holds only its notices.
+            client.execute(cwd=folder, stderr=subprocess.DEVNULL)
         except CellExecutionError as error:
             raise CourseError(f"{lesson} does not run to its end.\n{error}") from error
     notebook.metadata = metadata

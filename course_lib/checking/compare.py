@@ -1,5 +1,6 @@
 """Compares a value with the expected one, and describes how they differ."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,10 @@ def in_shape(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
 
 def wrong_entries(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
     """Rounding error follows the largest numbers in a sum, so the whole array sets the scale."""
+    scale = float(np.abs(expected).max(initial=1.0))
+    if math.isfinite(scale):
+        # The same test as below, at a fifth of the cost. It runs for every value of every case.
+        return ~(np.abs(got - expected) <= tolerance * scale)
     scale = np.abs(expected[np.isfinite(expected)]).max(initial=1.0)
     return ~np.isclose(got, expected, rtol=0, atol=tolerance * scale, equal_nan=True)
 

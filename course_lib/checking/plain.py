@@ -19,6 +19,14 @@ NUMERIC_KINDS = "biuf"
 
 def to_plain(value: Any, depth: int = 0) -> Any:
     """A copy of `value` as plain data. What has no such form becomes a short description."""
+    if type(value) is float:
+        return value
+    if (
+        type(value) is np.ndarray
+        and value.dtype.kind in NUMERIC_KINDS
+        and value.size <= MAX_ENTRIES
+    ):
+        return value.copy(order="C")
     if isinstance(value, np.generic):
         value = float(value) if isinstance(value, np.floating) else value.item()
     if value is None or isinstance(value, bool) or (isinstance(value, int) and abs(value) < 2**63):
@@ -36,11 +44,13 @@ def to_plain(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "toarray"):
         value = value.toarray()
     if hasattr(value, "__array__"):
-        array = value if isinstance(value, np.matrix) else np.asarray(value)
+        array = np.asarray(value)
         if array.size > MAX_ENTRIES:
             return f"<an array of shape {array.shape}>"
         if array.dtype.kind in NUMERIC_KINDS:
-            return array.copy(order="C")
+            return array.copy(order="C").view(
+                np.matrix if isinstance(value, np.matrix) else np.ndarray
+            )
         return to_plain(array.tolist(), depth + 1)
     return f"<a {type(value).__name__}>"
 
