@@ -18,12 +18,9 @@ DAY_MONTH_YEAR = re.compile(
 
 def find_zone(name: str) -> ZoneInfo:
     wanted = name.strip().casefold().replace(" ", "_")
-    for key in sorted(available_timezones()):
+    for key in available_timezones():
         # Bare abbreviations such as EST are left out: they ignore summer time.
-        if ("/" in key or key == "UTC") and wanted in (
-            key.casefold(),
-            key.casefold().split("/")[-1],
-        ):
+        if key.casefold() == wanted and ("/" in key or key == "UTC"):
             return ZoneInfo(key)
     raise CourseError(f"There is no time zone {name!r}. Give a name such as Europe/Berlin or UTC.")
 

@@ -84,7 +84,7 @@ class Place:
         record = new.record
         if record.lms != "folder" and record.download_lesson != self.lesson:
             # It came along with another lesson, as when a student zips their whole folder.
-            if not record.download_lesson or record.download_lesson != old.download_lesson:
+            if record.download_lesson != old.download_lesson:
                 return False
         elif old.lms != "folder" and old.download_lesson != self.lesson:
             return True

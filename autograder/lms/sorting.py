@@ -34,11 +34,16 @@ class Sorter:
         votes = Counter(lesson for attempts in work.values() for lesson in self._sent(attempts))
         most = max(votes.values(), default=0)
         self.assigned = [chosen] if chosen else sorted(n for n in votes if 2 * votes[n] >= most)
+        if chosen and votes and not any({chosen, None} & self._all(a) for a in work.values()):
+            raise CourseError(f"No notebook here is {chosen}. They are {', '.join(sorted(votes))}.")
         if not self.assigned:
             raise CourseError(
                 "No notebook here is a lesson of this course. "
                 "If it is the right download, say which lesson it is for with --lesson."
             )
+
+    def _all(self, attempts: list[Unpacked]) -> set[str | None]:
+        return {found.lesson for attempt in attempts for found in attempt.notebooks}
 
     def _sent(self, attempts: list[Unpacked]) -> set[str]:
         """A student who zips their whole folder also sends lessons that they have not begun."""
@@ -52,7 +57,7 @@ class Sorter:
 
     def by_lesson(self, attempts: list[Unpacked]) -> dict[str, list[Submission]]:
         sent = self._sent(attempts)
-        everything = {found.lesson for attempt in attempts for found in attempt.notebooks}
+        everything = self._all(attempts)
         if self.collection.lms == "folder" and not self.chosen:
             wanted = sent
         else:
@@ -80,7 +85,7 @@ class Sorter:
             if found.lesson in wanted:
                 groups[found.lesson].append(found)
             elif found.lesson:
-                why = f"is lesson {found.lesson}: to take it, add --lesson {found.lesson}"
+                why = f"is lesson {found.lesson}, which this download is not for"
                 if not (found.untouched and has_a_lesson):
                     self.collection.unplaced.append((found.origin, why))
             elif found.readable and has_a_lesson:

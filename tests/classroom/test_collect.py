@@ -124,6 +124,12 @@ def test_a_later_attempt_with_no_notebook_replaces_nothing(course, take):
     assert handed_in(course) == {f"ann/{ONE}": [A]}
 
 
+def test_naming_the_wrong_lesson_collects_nothing(course, take):
+    with pytest.raises(CourseError, match=f"They are {ONE}"):
+        take({"ann_1_91_a.ipynb": A}, lesson=TWO)
+    assert not course.submitted.exists()
+
+
 def test_paths_cannot_escape(course, take, tmp_path):
     names = ["../../out/a.ipynb", f"{tmp_path}/out/a.ipynb", "..\\out\\a.ipynb", "C:/out/a.ipynb"]
     inner = zipped({"../../../out/a.ipynb": B, "../../../out/b.ipynb": C})
