@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from course_lib.models.dual_gram import Gram
+from course_lib.models.dual_gram import WIDE, Gram
 from course_lib.models.dual_newton import DenseBlock, ThinBlock, active_set, interior_point
 from course_lib.reference.dual_solver import choose_pair, floors_and_ceilings, pair_step
 
@@ -12,6 +13,9 @@ from course_lib.reference.dual_solver import choose_pair, floors_and_ceilings, p
 THINNEST_MARGIN = 3e-6
 # How many rounds in a row may achieve nothing.
 PATIENCE = 30
+
+# On small matrices BLAS threads mostly wait for each other, and NumPy's and SciPy's compete.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class NotSeparableError(ValueError):
@@ -44,7 +48,7 @@ def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: i
     alpha, wanted = np.zeros(len(y)), y.copy()
     least_violation, idle, gain, rounds = np.inf, 0, np.inf, 0
     while True:
-        objective = (alpha.sum() + (alpha * y) @ wanted) / 2
+        objective = np.sum(alpha * (1 + y * wanted)) / 2
         # Weak duality: a hard margin rho has 1 / (2 rho²) >= objective.
         if cap != C and objective >= cap / 2:
             raise NotSeparableError(
@@ -62,14 +66,16 @@ def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: i
             bias = wanted[pair].mean()
             return Solution(alpha, bias, objective, max(violation, rounding), rounds)
 
-        index, new, gain = blocks.improve(alpha, wanted, pair)
+        with _BLAS.limit(limits=1):
+            index, new, gain = blocks.improve(alpha, wanted, pair)
         if not gain > 0:
             # Rounding spoilt the block. SMO's step on the worst pair always gains something.
             index = pair
             new = pair_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], 0, 1, cap)
         change = (new - alpha[index]) * y[index]
         alpha[index] = new
-        wanted -= gram.times(index[change != 0], change[change != 0])
+        with _BLAS.limit(limits=1 if gram.X.shape[1] < WIDE else None):
+            wanted -= gram.times(index[change != 0], change[change != 0])
         rounds += 1
 
 

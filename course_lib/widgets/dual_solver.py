@@ -58,7 +58,10 @@ def explore_steps(X: np.ndarray, y: np.ndarray, history: Sequence[np.ndarray]) -
     size = 260 / np.max(history)
 
     def draw(step: int) -> Drawing:
-        fig, axes = figure(size=(6, 4))
+        fig, axes = figure(size=(5, 4))
+        # A fixed layout saves a second drawing, and keeps the axes still under the slider.
+        fig.set_layout_engine("none")
+        axes.set_position((0.12, 0.12, 0.8, 0.8))
         draw_street(axes, X, y, history[step], size)
         moved = history[step] != history[max(step - 1, 0)]
         axes.scatter(*X[moved].T, 620, "none", edgecolors=INK, linestyles="--")

@@ -170,7 +170,7 @@ def test_features_of_very_different_scales(kernel, C):
     ],
 )
 def test_bad_data_is_named(X, y, message):
-    model = DualSVM()
+    model = DualSVM().fit([[0], [1]], [0, 1])
     with pytest.raises(ValueError, match=message):
         model.fit(X, y)
     with pytest.raises(NotFittedError):
