@@ -1,5 +1,7 @@
 """The exercises of lesson 10."""
 
+from functools import partial
+
 from autograder.exercises import features_cases as cases
 from autograder.exercises.spec import Exercise, Mistake, Part, prediction
 from course_lib.checking.judge import CHANGES_INPUTS
@@ -9,8 +11,8 @@ from course_lib.reference import features as reference
 _PATCHES = Exercise(
     reference.extract_patches,
     section="Patches",
-    cases=cases.patch_cases,
-    growth=cases.patch_growth,
+    cases=partial(cases.window_cases, "images"),
+    growth=cases.window_growth,
     returns=["array of patches"],
     parts=[Part("the patches", 2, ["array of patches"])],
     hints=[
@@ -309,8 +311,8 @@ _REGIONS = """
 _POOL = Exercise(
     reference.pool,
     section="Pooling",
-    cases=cases.pool_cases,
-    growth=cases.pool_growth,
+    cases=partial(cases.window_cases, "maps"),
+    growth=cases.window_growth,
     returns=["pooled array"],
     parts=[Part("the pooled maps", 2, ["pooled array"])],
     hints=[

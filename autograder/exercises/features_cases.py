@@ -20,24 +20,15 @@ _WINDOWS = [
 ]
 
 
-def patch_cases(rng: np.random.Generator) -> Iterator[Case]:
+def window_cases(array: str, rng: np.random.Generator) -> Iterator[Case]:
+    """For patches and for pooling, whose first parameter is called `array`."""
     for description, shape, size, stride in _WINDOWS:
-        images = rng.uniform(0, 255, shape).round(1)
-        yield Case(description, {"images": images, "size": size, "stride": stride})
+        values = rng.uniform(0, 99, shape).round(1)
+        yield Case(description, {array: values, "size": size, "stride": stride})
 
 
-def patch_growth(rng: np.random.Generator, n: int) -> Inputs:
-    return {"images": rng.random((n, 4, 4, 2)), "size": 2, "stride": 2}
-
-
-def pool_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for description, shape, size, stride in _WINDOWS:
-        maps = rng.uniform(0, 9, shape).round(1)
-        yield Case(description, {"maps": maps, "size": size, "stride": stride})
-
-
-def pool_growth(rng: np.random.Generator, n: int) -> Inputs:
-    return {"maps": rng.random((n, 4, 4, 2)), "size": 2, "stride": 2}
+def window_growth(rng: np.random.Generator, n: int) -> Inputs:
+    return {"array": rng.random((n, 4, 4, 2)), "size": 2, "stride": 2}
 
 
 def contrast_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -94,6 +85,7 @@ def dictionary_cases(rng: np.random.Generator) -> Iterator[Case]:
         ("more filters than patches, so that some get none", 3, 6, 5),
     ]:
         yield case(description, rng.normal(0, 2, (count, length)), _filters(rng, filters, length))
+    yield case("faint patches", rng.normal(0, 0.02, (8, 3)), _filters(rng, 2, 3))
     # Both patches lie at right angles to the only filter, so rounding cannot spoil their sum.
     patch = [0, *rng.uniform(1, 3, 2).round(1)]
     yield case("two patches that cancel", np.outer([1, -1], patch), np.eye(1, 3))

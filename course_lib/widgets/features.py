@@ -27,7 +27,10 @@ def _draw(extractor: Extractor, data: Dataset, index: int, k: int, shift: int) -
     pooled = np.asarray(extractor.stages.pool(maps, settings.pool_size, settings.pool_stride))
     weights = extractor.filters()[k]
 
-    fig, panels = figure(1, 4, size=(8.4, 2.8))
+    fig, panels = figure(1, 4, size=(8.4, 2.5))
+    # Fixed margins save the time of an automatic layout in every redraw.
+    fig.set_layout_engine(None)
+    fig.subplots_adjust(left=0.01, right=0.99, bottom=0.02, top=0.82, wspace=0.05)
     draw_image(panels[0], both[1], f"image {index} of {data.name}")
     draw_image(panels[1], as_colours(weights, np.abs(weights).max()), f"filter {k}")
     for axes, pair, title in [(panels[2], maps, "rectified map"), (panels[3], pooled, "pooled")]:
