@@ -18,6 +18,7 @@ _STUDENT_PACKAGES = re.compile(
 _IMPORT = re.compile(
     r"^\s*(?:from course_lib\S* import (?:\([^)]*\)|.*)|import course_lib.*)", re.M
 )
+_PRIVATE = re.compile(r"(^|/)\.|\.pyc?$")
 _NOTE = """\
 # {lesson}
 
@@ -55,8 +56,14 @@ def handout_files(course: Course, lesson: str) -> dict[str, bytes]:
     if not release.is_file():
         raise CourseError(f"{lesson} has no release yet. Run `svm-course build`.")
     needed = [line for line in requires("svm-course") or [] if _STUDENT_PACKAGES.match(line)]
+    # An instructor's own data files go along. Scripts and hidden files may hold answers.
+    own = [path.relative_to(release.parent) for path in sorted(release.parent.rglob("*"))]
     return {
-        release.name: release.read_bytes(),
+        **{
+            path.as_posix(): (release.parent / path).read_bytes()
+            for path in own
+            if (release.parent / path).is_file() and not _PRIVATE.search(path.as_posix())
+        },
         "README.md": _NOTE.format(lesson=lesson).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in needed).encode(),
         **library_files(course, lesson),

@@ -6,6 +6,7 @@ from nbgrader.converters import GenerateAssignment, GenerateFeedback
 from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
+from autograder import exchange
 from autograder.course import EXPERIMENT_TAG
 from autograder.grading import nbgrader_plugins as plugins
 
@@ -32,3 +33,5 @@ def configure(c: Config, config_file: str) -> None:
         *GenerateFeedback.preprocessors.default(),
     ]
     c.ExportApp.plugin_class = plugins.CsvExport
+    c.ExchangeFactory.release_assignment = exchange.ReleaseHandout
+    c.ExchangeFactory.fetch_assignment = exchange.FetchHandout
