@@ -158,7 +158,7 @@ EXERCISES = [
             ),
             Mistake(
                 "worst_rival_only",
-                "You charge for the worst rival alone. That is another loss (Crammer and Singer's). "
+                "You charge for the worst rival alone, which is Crammer and Singer's loss. "
                 "Ours adds up every rival's term.",
                 edits={"loss += max(0.0, ": "loss = max(loss, "},
             ),
@@ -246,7 +246,7 @@ EXERCISES = [
             ),
             Mistake(
                 "builtin_sum",
-                "Your sum runs down the columns only, and leaves one number per class. Python's own "
+                "Your sum runs down the columns, and leaves one number per class. Python's own "
                 "`sum` does that; `np.sum` with no axis adds up every entry.",
                 edits={"np.sum": "sum"},
             ),
@@ -299,9 +299,7 @@ EXERCISES = [
                 "scores_shifted_in_place",
                 "Your function changes the caller's `scores`. `scores -= m` writes into their "
                 "array, while `scores - m` makes a new one.",
-                edits={
-                    "shifted = scores - np.max(scores)": "scores -= np.max(scores); shifted = scores"
-                },
+                edits={"scores - np.max(scores)": "scores; scores -= np.max(scores)"},
                 symptom=CHANGES_INPUTS,
             ),
         ],

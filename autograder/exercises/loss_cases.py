@@ -49,7 +49,7 @@ PENALTY_MISTAKES = [
     ),
     Mistake(
         "penalty_halved_in_loss",
-        "The penalty in your loss is exactly half of what it should be. It has no ½ in this course.",
+        "The penalty in your loss is exactly half of what it should be. Ours has no ½.",
         edits={_PENALTY: f"0.5 * {_PENALTY}"},
     ),
     Mistake(
@@ -60,7 +60,7 @@ PENALTY_MISTAKES = [
     ),
     Mistake(
         "penalty_averaged",
-        "The penalty in your loss has been divided by N. Take the mean first, and add it afterwards.",
+        "The penalty in your loss has been divided by N. Add it after taking the mean.",
         edits={_PENALTY: f"{_PENALTY} / len(X)"},
     ),
     Mistake(

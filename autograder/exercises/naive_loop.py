@@ -81,8 +81,8 @@ EXERCISES = [
             ),
             Mistake(
                 "counts_itself",
-                "The true class's entry is 1 too low. It has been counted as a violation of its own "
-                "margin.",
+                "The true class's entry is 1 too low. It has been counted as a violation of its "
+                "own margin.",
                 edits={"return g": "gradient[label] -= 1; return g"},
             ),
             Mistake(
@@ -136,8 +136,8 @@ EXERCISES = [
             ),
             Mistake(
                 "entrywise_product",
-                "You combine an array of D entries with one of C entry by entry, which NumPy cannot "
-                "do. You want every pair: D rows and C columns.",
+                "You combine an array of D entries with one of C entry by entry, which NumPy "
+                "cannot do. You want every pair: D rows and C columns.",
                 edits={"np.outer(x, gradient)": "x * gradient"},
                 error="operands could not be broadcast",
             ),
@@ -278,7 +278,7 @@ EXERCISES = [
             Mistake(
                 "row_for_column",
                 "An array with one entry per feature meets one with an entry per class. A class is "
-                "a column of `dW`, so check which axis you index, and which way round a product is.",
+                "a column of `dW`, so check the axis that you index, and the order of a product.",
                 edits={"dW[:, j]": "dW[j]"},
                 error="could not be broadcast",
             ),

@@ -123,7 +123,7 @@ def plot_descent(
     y: np.ndarray,
     steps: Sequence[int],
 ) -> Drawing:
-    fig, panels = figure(1, len(steps), size=(8.8, 3.2), sharey=True)
+    fig, panels = figure(1, len(steps), size=(8.8, 3.6), sharey=True)
     for axes, step in zip(panels, steps, strict=True):
         draw_regions(axes, path[step], X, y)
         axes.set_title(f"step {step}: loss {losses[step]:.2f}")
@@ -144,5 +144,5 @@ def plot_learning_rates(losses: Mapping[float, Sequence[float]]) -> Drawing:
     fig.legend(loc="outside lower center", ncols=3)
     return fig, (
         "Loss against step for three learning rates. The smallest falls slowly, the middle one "
-        "falls fast and settles, and the largest jumps about far above both."
+        "falls fast and settles, and the largest jumps up and down without settling."
     )

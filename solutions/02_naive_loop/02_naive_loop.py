@@ -326,13 +326,13 @@ if ready("svm_loss_naive"):
 
 # %% tags=["experiment"]
 if ready("svm_loss_naive"):
-    curves = {rate: descend(rate)[1] for rate in (0.005, 0.1, 10)}
+    curves = {rate: descend(rate)[1] for rate in (0.005, 0.1, 6)}
     plots.plot_learning_rates(curves)
     for rate, curve in curves.items():
-        print(f"learning rate {rate:<5}: loss {curve[0]:.2f} at the start, {curve[-1]:.2f} at the end")
+        print(f"learning rate {rate:<5}   last ten losses: lowest {min(curve[-10:]):.2f}, highest {max(curve[-10:]):.2f}")
 
 # %% [markdown]
-# The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and it makes things worse.
+# The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and never settles.
 #
 # Think back to step 1. We dropped each $\max$ by assuming that the violations stay the same. The gradient describes the loss only as far as that holds, which is up to the next kink. A long step sails past many kinks, to a place about which the gradient knew nothing. So a loss that jumps about does not prove that your gradient is wrong. Lesson 4 gives you a real test of that, and lesson 5 shows how to choose the step.
 
