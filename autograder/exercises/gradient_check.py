@@ -18,20 +18,20 @@ def _entries(rng: np.random.Generator, *shape: int) -> np.ndarray:
 
 
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
-    with_zeros = _entries(rng, 3, 3) * (1 - np.eye(3))
+    with_zero = _entries(rng, 2, 2) * np.tri(2)
     for description, f, x, h in [
         ("two entries and a large step", rules.CUBES, _entries(rng, 2), 0.5),
         ("entries that affect each other, and a large step", rules.COUPLED, _entries(rng, 3), 0.25),
         ("a wide matrix", rules.WAVES, _entries(rng, 2, 3), 0.1),
-        ("a tall matrix and a small step", rules.CORNER, _entries(rng, 4, 2), 1e-6),
-        ("a square matrix with zeros in it", rules.COUPLED, with_zeros, 0.2),
-        ("three axes", rules.CORNER, _entries(rng, 2, 3, 2), 0.3),
-        ("four axes, two of length 1", rules.COUPLED, _entries(rng, 1, 3, 1, 2), 0.01),
-        ("a long vector of large entries", rules.CUBES, 20 * _entries(rng, 23), 1.5),
+        ("a tall matrix and a small step", rules.CORNER, _entries(rng, 3, 2), 1e-6),
+        ("a square matrix with a zero in it", rules.COUPLED, with_zero, 0.2),
+        ("three axes", rules.CORNER, _entries(rng, 2, 2, 2), 0.3),
+        ("four axes, two of length 1", rules.COUPLED, _entries(rng, 1, 2, 1, 2), 0.01),
+        ("a long vector of large entries", rules.CUBES, 20 * _entries(rng, 11), 1.5),
         ("an array of integers", rules.WAVES, rng.integers(1, 9, 4) * [1, -1, 1, 1], 0.01),
     ]:
         yield Case(description, {"f": f, "x": x, "h": h})
-    yield Case("the default step", {"f": rules.WAVES, "x": _entries(rng, 5)})
+    yield Case("the default step", {"f": rules.WAVES, "x": _entries(rng, 3)})
 
 
 def _error_cases(rng: np.random.Generator) -> Iterator[Case]:

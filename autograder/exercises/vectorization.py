@@ -403,7 +403,7 @@ _LOSS = Exercise(
         _slip(
             "only_ten_classes",
             "Your function works only when there are ten classes. The shape of `W` gives C.",
-            {"(margins > 0)": "(margins > 0).reshape(N, 10)"},
+            {"(margins > 0)": "(margins > 0)[:, range(10)]"},
             by_cases=True,
         ),
     ],

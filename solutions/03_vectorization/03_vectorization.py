@@ -40,7 +40,7 @@ scores = X @ W
 plots.plot_matrices({"The scores S": scores}, y)
 
 # %% [markdown]
-# The frames mark the true classes. Red is positive and blue negative. Let us do once by hand what the loop would do. A rival $j$ costs $\max(0,\ s_j - s_y + 1)$, and is a violation if that is above 0.
+# The frames mark the true classes. Orange is positive and blue negative. Let us do once by hand what the loop would do. A rival $j$ costs $\max(0,\ s_j - s_y + 1)$, and is a violation if that is above 0.
 #
 # | sample | true score | its two rivals cost | loss | violations |
 # |---|---|---|---|---|
@@ -288,7 +288,7 @@ if ready("margin_matrix", "coefficient_matrix"):
     plots.plot_matrices({"M: the costs": M, "A: their slopes": coefficient_matrix(M, y)}, y)
 
 # %% [markdown]
-# The costs of 0.5 and of 5 both became 1: the hinge is equally steep all along its slope. Sample 0 is safe, so its row is empty and it will have no say in the gradient. And every row of $A$ adds up to 0, as it must, since raising all of a sample's scores together changes no lead. That makes a handy test.
+# The costs of 0.5 and of 5 both became 1: the hinge is equally steep all along its slope. Sample 0 is safe, so its row is all zeros and it will have no say in the gradient. And every row of $A$ adds up to 0, as it must, since raising all of a sample's scores together changes no lead. That makes a handy test.
 #
 # ## One product gives the gradient
 #

@@ -175,7 +175,7 @@ if ready("numerical_gradient"):
 
 
 # %% [markdown]
-# Each curve is a V, with a smooth right arm from truncation and a ragged left arm from rounding. In float64 the central difference gets the error down to about $10^{-11}$, near $h = 10^{-5}$ as we expected. The forward difference manages about $10^{-8}$. Float32 gets no further than about $10^{-5}$, and needs a far larger step to do it. **Check gradients in float64, even if you train in float32.**
+# Each curve is a V, with a smooth right arm from truncation and a ragged left arm from rounding. In float64 the central difference gets the error down to about $10^{-11}$, near $h = 10^{-5}$ as we expected. The forward difference manages about $10^{-8}$. Float32 gets no further than about $10^{-5}$, and needs a far larger step to do it. Its flat top is where the step is lost altogether. **Check gradients in float64, even if you train in float32.**
 #
 # ## How close is close?
 #

@@ -14,13 +14,13 @@ INTEGER_GRADIENT, SWALLOWED_STEP = "gradient for an integer x", "swallowed_step"
 CALLS, TOO_MANY_CALLS = "number of calls", "too_many_calls"
 
 # Inputs are plain data, so a case names its function by the formula that a report shows.
-CUBES, COUPLED, WAVES = "sum(x**3)", "sum(x) * sum(x**2)", "sum(sin(x * roll(x, 1)))"
+CUBES, COUPLED, WAVES = "sum(x**3)", "sum(x) * sum(x**2)", "sum(sin(x * first entry))"
 CORNER = "sum(x**3) + first entry * last entry**2"
 FUNCTIONS: dict[str, Callable[[np.ndarray], Any]] = {
-    CUBES: lambda x: np.sum(x**3),
-    COUPLED: lambda x: float(np.sum(x) * np.sum(x**2)),
-    WAVES: lambda x: np.sum(np.sin(x * np.roll(x, 1))),
-    CORNER: lambda x: np.sum(x**3) + x.flat[0] * x.flat[-1] ** 2,
+    CUBES: lambda x: (x**3).sum(),
+    COUPLED: lambda x: float(x.sum() * (x**2).sum()),
+    WAVES: lambda x: np.sin(x * x.flat[0]).sum(),
+    CORNER: lambda x: (x**3).sum() + x.flat[0] * x.flat[-1] ** 2,
 }
 
 
@@ -29,12 +29,13 @@ def _function_of(inputs: dict[str, Any], calls: list[None]) -> Callable[[Any], A
 
     def f(point: Any) -> Any:
         calls.append(None)
-        if np.shape(point) != inputs["x"].shape:
+        point = np.asarray(point)
+        if point.shape != inputs["x"].shape:
             raise Malformed(
                 f"`f` takes a whole array shaped like `x`, {inputs['x'].shape}, but your "
-                f"function gave it shape {np.shape(point)}."
+                f"function gave it shape {point.shape}."
             )
-        return FUNCTIONS[inputs["f"]](np.asarray(point))
+        return FUNCTIONS[inputs["f"]](point)
 
     return f
 
