@@ -1,6 +1,7 @@
 """What every loader returns, and what it raises."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,4 +30,13 @@ class Dataset:
         return (
             f"{self.name}: {len(self.train_labels):,} training and {len(self.test_labels):,} "
             f"test images of {height} × {width} pixels, in {len(self.class_names)} classes"
+        )
+
+    def shuffled(self) -> "Dataset":
+        """The training images in a fixed random order, whatever order this copy stores them in."""
+        pairs = zip(self.train_images, self.train_labels.tolist(), strict=True)
+        keys = [(hashlib.sha256(image).digest(), label) for image, label in pairs]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        return replace(
+            self, train_images=self.train_images[order], train_labels=self.train_labels[order]
         )

@@ -117,7 +117,7 @@ def plot_grid(
             color="white" if dark else INK,
             weight="bold" if accuracy == best else "normal",
         )
-    axes.set_xticks(range(len(regs)), [f"{reg:,g}" for reg in regs])
+    axes.set_xticks(range(len(regs)), [f"{reg:,.0f}" for reg in regs])
     axes.set_yticks(range(len(learning_rates)), [f"{rate:g}" for rate in learning_rates])
     axes.set(xlabel="reg", ylabel="learning rate", title=f"Validation accuracy on {name}")
     fig.colorbar(shading, label="accuracy (%)")

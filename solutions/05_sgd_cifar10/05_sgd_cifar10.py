@@ -27,11 +27,20 @@ from course_lib.reference.hinge_loss import add_bias_column
 from course_lib.reference.vectorization import svm_loss_vectorized
 from course_lib.widgets.sgd_cifar10 import explore_training
 
-
 # %% [markdown]
 # ## From pixels to samples
 #
 # We begin with a data set so small that every experiment is instant: handwritten digits of 8 × 8 pixels. Laying an image's rows end to end turns it into one row of $P = 64$ numbers, from 0 (black) to 255 (white). They are stored as `uint8`, a type that takes one byte and holds only the whole numbers from 0 to 255.
+
+# %% tags=["experiment"]
+digits = load_digits()
+digit_pixels = digits.train_images[..., 0].reshape(-1, 64)  # grey, so one colour is enough
+y_digits = digits.train_labels
+print(digit_pixels[0].reshape(8, 8), "is labelled", y_digits[0])
+
+
+# %% [markdown]
+# Squint at the large numbers, and you can make out the stroke of the pen.
 #
 # Raw pixels make poor features, because none is negative. Recall from lesson 2 that a violation adds the sample $x$ to a column of the gradient. If all samples look much alike, being bright in the same places, then most of each step goes into what they have in common, and little into what tells them apart. So we **centre** them: we subtract the **mean image**. With three images of two pixels, whose mean is $(120, 30)$:
 #
@@ -71,11 +80,7 @@ hidden_check("preprocess")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-digits = load_digits()
-digit_pixels = digits.train_images[..., 0].reshape(-1, 64)  # grey, so one colour is enough
-y_digits = digits.train_labels
 W_zero = np.zeros((64 + 1, 10))
-
 if ready("preprocess"):
     X_digits = np.asarray(preprocess(digit_pixels, digit_pixels.mean(axis=0)))
     print(f"digits: X has shape {X_digits.shape}, and runs from {X_digits.min():.0f} to {X_digits.max():.0f}")
@@ -335,7 +340,7 @@ if ready("preprocess", "train_sgd"):
 #
 # Now for photographs. CIFAR-10 has 60,000 of them, in ten classes. Each is 32 × 32 pixels in three colours, so $P = 3{,}072$. The next cell downloads them the first time (170 MB). If it cannot, it says so, and the lesson carries on with the digits. Every result names its data set, and the text describes CIFAR-10.
 #
-# We split the images three ways, and each part has one job:
+# The test images come already set aside. We shuffle the rest and hold some back, which makes three parts, each with one job:
 #
 # | part | images | is used to |
 # |---|---|---|
@@ -346,7 +351,7 @@ if ready("preprocess", "train_sgd"):
 # Why three? A classifier does better on the images that it was fitted to than on new ones, so it must be judged on others. But choosing settings is a kind of fitting too, and the images that guided the choice are no longer new either.
 
 # %% tags=["experiment", "dataset"]
-data = load_cifar10_or_digits()
+data = load_cifar10_or_digits().shuffled()
 pixels = data.train_images.reshape(len(data.train_images), -1)
 held_out = min(1000, len(pixels) // 5)
 train_pixels, y_train = pixels[:-held_out], data.train_labels[:-held_out]
@@ -361,13 +366,13 @@ plots.plot_examples(data)
 #
 # ## Choosing the settings
 #
-# No formula gives the best learning rate and `reg`, and they affect each other, as the factor $1 - 2\,\eta\,\text{reg}$ showed. So we try a **grid** of pairs. As we do not even know their orders of magnitude, each value is about 30 times the one before.
+# No formula gives the best learning rate and `reg`, and they affect each other, as the factor $1 - 2\,\eta\,\text{reg}$ showed. So we try a **grid** of pairs. As we do not even know their orders of magnitude, each value is 100 times the one before.
 #
 # Sixteen runs of your loop would take about a minute. `train_grid` takes the same kind of steps, but sets the sixteen weight matrices side by side, so that one matrix product serves them all: lesson 3's idea once more. Each run has 1,500 steps of 200 images, in three stages, and the rate is divided by 10 between stages.
 
 # %% tags=["experiment", "dataset"]
-learning_rates = np.array([1e-9, 3e-8, 1e-6, 3e-5])
-regs = np.array([1e1, 3e2, 1e4, 3e5])
+learning_rates = np.array([1e-10, 1e-8, 1e-6, 1e-4])
+regs = np.array([3e0, 3e2, 3e4, 3e6])
 decay = np.array([1, 0.1, 0.01])
 
 grid = train_grid(train_pixels, y_train, learning_rates, regs, num_iters=1500, batch_size=200, schedule=decay)
@@ -376,7 +381,7 @@ plots.plot_grid(val_accuracies, learning_rates, regs, data.name)
 
 
 # %% [markdown]
-# In the top row the steps are too short to get far. In the right-hand column the penalty crushes the weights. In the bottom right corner the factor is $1 - 2 \cdot (3 \cdot 10^{-5}) \cdot (3 \cdot 10^5) = -17$, and training diverges, just as we worked out. On CIFAR-10 the best rate has worse ones on both sides, and the two weakest penalties do about equally well, so the grid is wide enough. If the accuracy were still climbing at an edge, we would extend the grid there.
+# In the top row the steps are too short to get far. In the right-hand column the penalty crushes the weights. In three cells $\eta \cdot \text{reg}$ is 3 or more, so the factor is $-5$ or below and training diverges, just as we worked out. On CIFAR-10 the best rate has worse ones on both sides, and the two weakest penalties do about equally well, so the grid is wide enough. If the accuracy were still climbing at an edge, we would extend the grid there.
 #
 # ### Exercise 4: model selection
 #
@@ -416,7 +421,7 @@ hidden_check("best_setting")
 #
 # $$p\,(1-p)^2 + (1-p)\,p^2 = p\,(1-p).$$
 #
-# The rule for minibatches applies again: the mean of $n$ values has a typical error of $\sqrt{p(1-p)/n}$, called its **standard error**. For $p = 0.4$ and $n = 1{,}000$ that is $0.015$. About 95 times in 100, a measurement lands within two standard errors of the truth, so our validation accuracies are good to about **±3 percentage points**. The heat map can tell good regions from bad ones. It cannot rank two cells that differ by half a point.
+# The rule for minibatches applies again: the mean of $n$ values has a typical error of $\sqrt{p(1-p)/n}$, called its **standard error**. For $p = 0.4$ and $n = 1{,}000$ that is $0.015$. About 95 times in 100, a measurement lands within two standard errors of the truth, so our validation accuracies are good to about **±3 percentage points**. The heat map can tell good regions from bad ones. It cannot rank two cells that differ by a point or two, which is why a finer grid would call for more validation images.
 #
 # ## The final classifier
 #
@@ -457,7 +462,7 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
 
 # %% tags=["experiment", "dataset"]
 if ready("preprocess", "train_sgd", "best_setting"):
-    plots.plot_weights({"yours": W_final, "reg 10,000": grid.weights[2, 2], "reg 300,000": grid.weights[1, 3]}, data)
+    plots.plot_weights({"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data)
 
 # %% [markdown]
 # A stronger penalty makes the templates smoother, because it keeps only what many images agree on. On CIFAR-10 they are mostly blurs of colour: blue around the ship and the airplane, green around the deer and the horse, a greenish lump for the frog. Much of what the classifier knows is the *background*. It has one template per class, and that template must serve for horses that face left and horses that face right, so it settles for a smear of both.

@@ -1,3 +1,4 @@
+import dataclasses
 import functools
 import os
 import pickle
@@ -133,6 +134,20 @@ def test_digits_have_the_form_of_cifar10():
     assert (data.train_images.shape, data.test_images.shape) == ((1500, 8, 8, 3), (297, 8, 8, 3))
     assert (data.train_images.dtype, data.train_images.max()) == (np.uint8, 255)
     assert set(data.test_labels) == set(range(len(data.class_names)))
+
+
+def test_shuffling_forgets_the_stored_order():
+    data = load_digits()
+    backwards = dataclasses.replace(
+        data, train_images=data.train_images[::-1], train_labels=data.train_labels[::-1]
+    )
+    shuffled = data.shuffled()
+    np.testing.assert_array_equal(backwards.shuffled().train_images, shuffled.train_images)
+
+    def pairs(d):
+        return sorted(zip(map(bytes, d.train_images), d.train_labels, strict=True))
+
+    assert pairs(shuffled) == pairs(data)
 
 
 def test_the_real_images_have_their_published_statistics(monkeypatch):
