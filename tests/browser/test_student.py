@@ -1,0 +1,48 @@
+"""A student's first minutes, in JupyterLab as `svm-course start` opens it."""
+
+from playwright.sync_api import expect
+
+ANSWER = "def add_bias_column(X): return np.c_[{}]"
+
+
+def cell_with(page, text):
+    """JupyterLab draws only the cells near the viewport, so scroll until this one exists."""
+    cell = page.locator(".jp-Cell", has_text=text).first
+    scroller = page.locator(".jp-WindowedPanel-outer").first
+    for _ in range(300):
+        if cell.count():
+            break
+        scroller.evaluate("panel => panel.scrollBy(0, 300)")
+        page.wait_for_timeout(100)
+    cell.scroll_into_view_if_needed()
+    return cell
+
+
+def run_cell(page, text, source=None):
+    cell = cell_with(page, text)
+    cell.locator(".cm-content").click()
+    if source:
+        page.keyboard.press("ControlOrMeta+A")
+        page.keyboard.insert_text(source)
+    page.keyboard.press("Control+Enter")
+    return cell.locator(".jp-OutputArea")
+
+
+def test_wrong_answer_diagnosis_fix_and_slider(page, serve, tmp_path):
+    page.goto(serve("autograder", "start", "--no-browser", cwd=tmp_path))
+    expect(page.get_by_role("heading", name="1. The hinge loss")).to_be_visible()
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    run_cell(page, "from course_lib.checking import")
+    expect(page.locator("mjx-container").first).to_be_attached()
+
+    check = 'check("add_bias_column")'
+    expect(run_cell(page, check)).to_contain_text("is not defined")
+    run_cell(page, "def add_bias_column", ANSWER.format("np.ones(len(X)), X"))
+    expect(run_cell(page, check)).to_contain_text("Your ones are in the first column")
+    run_cell(page, "def add_bias_column", ANSWER.format("X, np.ones(len(X))"))
+    expect(run_cell(page, check)).to_contain_text("1 of 1 point")
+
+    widget = run_cell(page, "explore_scores()")
+    expect(widget.get_by_alt_text("cat 13,")).to_be_visible()
+    widget.locator(".noUi-handle").first.press("ArrowRight")
+    expect(widget.get_by_alt_text("cat 14,")).to_be_visible()
