@@ -1,0 +1,88 @@
+"""All that a user waits for: imports, commands, and each lesson's cells, checks and widgets."""
+
+import json
+import tempfile
+from datetime import datetime
+
+import nbformat
+from nbclient import NotebookClient
+
+from autograder.course import Course
+from autograder.exercises import LESSONS, exercises_of
+from tests.benchmarks.measure import Row, timed
+from tests.commands import run as command
+
+# Runs in the lesson's kernel after its last cell.
+PROBE = """
+import gc, json, re, time, ipywidgets
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+def redraw(slider):
+    trait = "index" if hasattr(slider, "options") else "value"
+    ends = (0, len(slider.options) - 1) if trait == "index" else (slider.min, slider.max)
+    ends = sorted(ends, key=lambda end: end == getattr(slider, trait))
+    return max(seconds(lambda: setattr(slider, trait, end)) for end in ends)
+
+kinds = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e6
+checks = {name: seconds(lambda: check(name).html()) for name in NAMES}
+sliders = [thing for thing in gc.get_objects() if type(thing) in kinds]
+print(json.dumps([peak, checks, [redraw(slider) for slider in sliders]]))
+"""
+
+
+def run(quick):
+    with tempfile.TemporaryDirectory() as folder:
+        yield from commands(folder)
+        for lesson in LESSONS[:2] if quick else LESSONS:
+            yield from lesson_rows(lesson, folder)
+
+
+def commands(folder):
+    solved = Course.bundled().source_notebook("02_naive_loop")
+    for words, where, target in [
+        (["--help"], ".", "under 0.3 s"),
+        (["start", "--no-lab"], ".", ""),
+        (["check", solved], ".", ""),
+        (["data"], ".", ""),
+        (["init", "course"], ".", ""),
+        (["build", "--check"], "course", ""),
+        (["handout", "05"], "course", ""),
+        (["gradescope", "05", "-o", "gradescope.zip"], "course", ""),
+    ]:
+        seconds, _ = timed(
+            lambda w=words, d=where: command("autograder", *w, cwd=f"{folder}/{d}"), 2
+        )
+        yield Row(f"`svm-course {words[0]}`", seconds, target=target)
+    seconds, _ = timed(lambda: command("autograder", "demo", cwd=folder))
+    yield Row("`svm-course demo`", seconds, target="under 60 s")
+    for module in ("course_lib", "course_lib.checking"):
+        printed = command("timeit", "-n1", "-r1", "-usec", f"import {module}", cwd=folder)
+        yield Row(f"`import {module}`", float(printed.split()[-4]))
+
+
+def lesson_rows(lesson, folder):
+    notebook = nbformat.read(Course.bundled().source_notebook(lesson), 4)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for cell in cells:
+        cell.source = cell.source.partition("### BEGIN HIDDEN TESTS")[0]
+    names = [exercise.name for exercise in exercises_of(lesson)]
+    notebook.cells.append(nbformat.v4.new_code_cell(PROBE.replace("NAMES", repr(names))))
+    NotebookClient(notebook).execute(cwd=folder)
+    peak, checks, redraws = json.loads(notebook.cells[-1].outputs[-1].text)
+
+    def between(first, last):
+        start = datetime.fromisoformat(first.metadata.execution["iopub.status.busy"])
+        end = datetime.fromisoformat(last.metadata.execution["iopub.status.idle"])
+        return (end - start).total_seconds()
+
+    yield Row(
+        f"{lesson}: Run All",
+        between(cells[0], cells[-1]),
+        note=f"first cell {between(cells[0], cells[0]):.2f} s, slowest check "
+        f"{max(checks.values()):.3f} s, slowest redraw {max(redraws):.2f} s, peak {peak:.2f} GB",
+    )
