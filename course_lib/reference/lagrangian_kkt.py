@@ -14,8 +14,8 @@ def lagrangian(w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.
     Returns a number.
     """
     ### BEGIN SOLUTION
-    slacks = y * (X @ w + b) - 1
-    return float(w @ w / 2 - alpha @ slacks)
+    room = y * (X @ w + b) - 1
+    return float(w @ w / 2 - alpha @ room)
     ### END SOLUTION
 
 
@@ -75,13 +75,13 @@ def kkt_residuals(
     (stationarity, primal feasibility, dual feasibility, complementary slackness).
     """
     ### BEGIN SOLUTION
-    slacks = y * (X @ w + b) - 1
+    room = y * (X @ w + b) - 1
     in_w = np.abs(w - weights_from_alpha(alpha, X, y)).max()
     in_b = abs(alpha @ y)
     stationarity = max(in_w, in_b)
-    primal = max(0.0, -slacks.min())
+    primal = max(0.0, -room.min())
     dual = max(0.0, -alpha.min())
-    slackness = np.abs(alpha * slacks).max()
+    slackness = np.abs(alpha * room).max()
     return float(stationarity), float(primal), float(dual), float(slackness)
     ### END SOLUTION
 

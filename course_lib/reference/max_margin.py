@@ -61,11 +61,11 @@ def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     def objective(v: np.ndarray) -> float:
         return v[:-1] @ v[:-1] / 2
 
-    def slacks(v: np.ndarray) -> np.ndarray:
+    def room(v: np.ndarray) -> np.ndarray:
         return y * (X @ v[:-1] + v[-1]) - 1
 
     start = np.zeros(X.shape[1] + 1)
-    result = minimize(objective, start, method="SLSQP", constraints={"type": "ineq", "fun": slacks})
+    result = minimize(objective, start, method="SLSQP", constraints={"type": "ineq", "fun": room})
     if not result.success:
         raise ValueError("SciPy found no boundary that separates the classes.")
     return result.x[:-1], float(result.x[-1])
