@@ -23,7 +23,10 @@ def execute(lesson: str, notebook: NotebookNode) -> None:
             raise CourseError(f"{lesson} does not run to its end.\n{error}") from error
     notebook.metadata = metadata
     for cell in notebook.cells:
+        # Images from a data set are not ours to pass on, so only their alt text is stored.
+        photographs = "photographs" in cell.metadata.get("tags", [])
+        kept = ("text/plain",) if photographs else ("image/png", "text/plain")
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
                 # The HTML repeats the picture, and a widget is dead without its kernel.
-                output.data = {kind: output.data[kind] for kind in ("image/png", "text/plain")}
+                output.data = {kind: output.data[kind] for kind in kept}

@@ -27,7 +27,7 @@ def nbval(notebook, folder, code=0):
             cell.metadata.tags.append("nbval-ignore-output")
         for output in cell.get("outputs", []):
             # A fresh figure also comes as HTML, which is not stored.
-            if "image/png" in output.get("data", {}):
+            if "image/png" in output.get("metadata", {}):
                 output.data["text/html"] = "FIGURE"
     nbformat.write(notebook, folder / "lesson.ipynb")
     options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", MASKS]
