@@ -206,7 +206,7 @@ _CHOOSE_PAIR = Exercise(
     mistakes=[
         Mistake(
             "extremes_of_all",
-            "You take the extremes of all the wanted biases. Such a point may have no room to "
+            "You take the extremes of all the wanted biases. Such a point may be unable to "
             "move that way: choose i among the floors and j among the ceilings.",
             body="return wanted.argmax(), wanted.argmin()",
         ),

@@ -62,7 +62,7 @@ class DualSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train on (N, D) points and (N,) labels of two classes."""
-        vars(self).pop("support_", None)  # A failed fit must not leave half of an older model.
+        self.__dict__.pop("support_", None)  # A failed fit must not leave half of an older model.
         self._check_settings()
         points, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)

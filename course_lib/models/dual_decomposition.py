@@ -110,9 +110,12 @@ class BlockOptimiser:
         if gram.thin and len(index) > min(2 * gram.X.shape[1], gram.largest_block):
             block = ThinBlock(gram.X[index])
         else:
-            block = DenseBlock(gram.block(index))
+            # A large block costs half as much in single precision, and later rounds mend its error.
+            block = DenseBlock(gram.block(index, len(index) > 400 and not self.ill_conditioned))
             if not self.low_rank:
-                new = active_set(alpha, wanted, block.K, y, C, gram.scale, tol / 10)
+                new = active_set(alpha, wanted, block, y, C, gram.scale, tol / 10)
+            if new is None and block.K.dtype != float:
+                block = DenseBlock(gram.block(index))
         self.ill_conditioned = new is None
         if new is None:
             near = block.compressed(max(tol / 1000 / C, 1e-15 * gram.scale))

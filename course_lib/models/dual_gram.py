@@ -79,18 +79,19 @@ class Gram:
         self._kept = 0
         self._complete = False
 
-    def block(self, index: np.ndarray) -> np.ndarray:
-        """K[index][:, index], in double precision."""
+    def block(self, index: np.ndarray, rough: bool = False) -> np.ndarray:
+        """K[index][:, index], in double precision or, if `rough`, in that of the rows."""
         if self._complete:
             return self._rows[np.ix_(index, index)]
-        return self._compute(index, index)
+        return self._compute(index, index, self._dtype if rough else np.float64)
 
     def times(self, index: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """K[:, index] @ weights."""
         N, D = self.X.shape
         if self._direct:
             return self.X @ (weights @ self.X[index])
-        if D >= WIDE and len(self._rows) == N and not self._complete and self._kept > N / 10:
+        many_needed = self._kept + len(index) > N / 12
+        if D >= WIDE and many_needed and len(self._rows) == N and not self._complete:
             self._fill()
         total = np.zeros(N)
         known = self._slot[index] >= 0

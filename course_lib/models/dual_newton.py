@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs, dpstrf
+from scipy.linalg.lapack import dpstrf, get_lapack_funcs
 
 Solver = Callable[[np.ndarray], np.ndarray]
 
@@ -17,8 +17,9 @@ Solver = Callable[[np.ndarray], np.ndarray]
 def cholesky_solver(matrix: np.ndarray, diagonal: np.ndarray | float) -> Solver | None:
     """A function that solves (matrix + diag(diagonal)) x = b, or None if that is singular."""
     matrix.flat[:: len(matrix) + 1] += diagonal
-    factor, failed = dpotrf(matrix.T, lower=True, clean=False, overwrite_a=True)
-    return None if failed else lambda b: dpotrs(factor, b, lower=True)[0]
+    factorise, solve = get_lapack_funcs(("potrf", "potrs"), dtype=matrix.dtype)
+    factor, failed = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
+    return None if failed else lambda b: solve(factor, b, lower=True)[0].astype(float)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class DenseBlock:
     K: np.ndarray
 
     def times(self, vector: np.ndarray) -> np.ndarray:
-        return self.K @ vector
+        return self.K @ vector.astype(self.K.dtype)
 
     def solver(self, diagonal: np.ndarray) -> Solver | None:
         return cholesky_solver(self.K.copy(), diagonal)
@@ -66,7 +67,7 @@ class ThinBlock:
 def active_set(
     alpha: np.ndarray,
     wanted: np.ndarray,
-    K: np.ndarray,
+    block: DenseBlock,
     y: np.ndarray,
     C: float,
     scale: float,
@@ -74,24 +75,25 @@ def active_set(
 ) -> np.ndarray | None:
     """Guess which multipliers are free, solve for those exactly, and correct the guess.
 
-    A few solves suffice if K is well conditioned. If not, the guesses may never settle, and the
-    result is None.
+    A few solves suffice if the block is well conditioned. If not, the guesses may never settle,
+    and the result is None.
     """
     new, now_wanted = alpha.copy(), wanted
     free = (alpha > 0) & (alpha < C)
     bias = wanted[free].mean() if free.any() else wanted.mean()
     free |= np.where(alpha > 0, -y, y) * (wanted - bias) > 0
+    # The ridge lets duplicate points through.
+    ridge = max(1e-10, 20 * float(np.finfo(block.K.dtype).eps)) * scale
     fewest_wrong, setbacks = len(y) + 1, 0
     while setbacks < 3 and free.any():
         index = np.flatnonzero(free)
-        # The ridge lets duplicate points through.
-        solve = cholesky_solver(K.take(index, 0).take(index, 1), 1e-10 * scale)
+        solve = cholesky_solver(block.K.take(index, 0).take(index, 1), ridge)
         if solve is None:
             return None
         step, per_bias = solve(now_wanted[index]), solve(np.ones(len(index)))
         bias = (step.sum() + (new - alpha) @ y) / per_bias.sum()
         new[index] += y[index] * (step - bias * per_bias)
-        pull_inwards = np.where(new > 0, -y, y) * (wanted - K @ ((new - alpha) * y) - bias)
+        pull_inwards = np.where(new > 0, -y, y) * (wanted - block.times((new - alpha) * y) - bias)
         wrong = np.where(free, (new < 0) | (new > C), pull_inwards > tol)
         count = int(wrong.sum())
         if count == 0:
@@ -100,7 +102,7 @@ def active_set(
         fewest_wrong = min(fewest_wrong, count)
         free ^= wrong
         new = new.clip(0, C)
-        now_wanted = wanted - K @ ((new - alpha) * y)
+        now_wanted = wanted - block.times((new - alpha) * y)
     return None
 
 
@@ -113,7 +115,7 @@ def interior_point(
     scale: float,
     tol: float,
 ) -> np.ndarray:
-    """Mehrotra's predictor-corrector method: 10 to 30 solves, however K is conditioned.
+    """Mehrotra's predictor-corrector method: 10 to 30 solves, however the block is conditioned.
 
     Row 0 of `room` is the distance to the bound 0, and row 1 to the bound C. `price` holds those
     bounds' own Lagrange multipliers. Both stay positive while room * price is driven to zero,

@@ -203,11 +203,11 @@ if ready("wanted_biases", "pair_step"):
 # | $0 < \alpha_i < C$ | $y_i (w^\top x_i + b) = 1$ | both | both |
 # | $\alpha_i = C$ | $y_i (w^\top x_i + b) \le 1$ | ceiling | floor |
 #
-# Read the table once more, and you will find a second meaning in it. The floors are exactly the points whose $y_i \alpha_i$ has room to rise, and the ceilings those whose $y_j \alpha_j$ has room to fall. Define
+# Read the table once more, and you will find a second meaning in it. The floors are exactly the points whose $y_i \alpha_i$ can still rise, and the ceilings those whose $y_j \alpha_j$ can still fall. Define the **KKT violation**:
 #
 # $$\text{violation} = \text{highest floor} - \text{lowest ceiling}.$$
 #
-# **If the violation is positive,** no bias suits everyone. But then the highest floor $i$ and the lowest ceiling $j$ have room for a step with $t > 0$, and the gain starts with slope $b_i - b_j > 0$. No pair with room has a steeper slope, so that is the pair we choose.
+# **If the violation is positive,** no bias suits everyone. But then the highest floor $i$ and the lowest ceiling $j$ can take a step with $t > 0$, and the gain starts with slope $b_i - b_j > 0$. No pair that can move has a steeper slope, so that is the pair we choose.
 #
 # **If it is not positive,** some $b$ lies between all the floors and all the ceilings, and $\alpha$ is optimal. To see this, take any feasible move, which changes each $y_k \alpha_k$ by some $t_k$, with $\sum_k t_k = 0$. As for a pair, its gain is $\sum_k t_k b_k$ minus a square. Subtracting $b \sum_k t_k = 0$ turns that sum into $\sum_k t_k (b_k - b)$. Only floors can have $t_k > 0$, and they have $b_k \le b$. Only ceilings can have $t_k < 0$, and they have $b_k \ge b$. No term is positive, so nothing can be gained. This also proves the table's last row.
 
@@ -220,7 +220,7 @@ plots.plot_floors_and_ceilings()
 #
 # ### Exercise 3: floors and ceilings
 #
-# Turn the table into two boolean arrays. Rounding can leave a multiplier at $10^{-17}$ when it should be 0, and a solver that takes this for room will try the same useless step for ever. So allow a little, as the docstring says.
+# Turn the table into two boolean arrays. Rounding can leave a multiplier at $10^{-17}$ when it should be 0, and a solver that takes it for free will try the same useless step for ever. So allow a little, as the docstring says.
 
 # %% nbgrader={"grade": false, "grade_id": "floors_and_ceilings", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def floors_and_ceilings(

@@ -147,6 +147,13 @@ def test_no_hard_margin_is_an_error_within_a_few_rounds(kernel, X, y):
         DualSVM(C=np.inf, kernel=kernel, max_iter=15).fit(X, y)
 
 
+def test_single_precision_still_meets_tol_with_many_free_multipliers():
+    X, y = make_classification(1500, 12, n_informative=8, n_redundant=0, random_state=0)
+    model = DualSVM(C=100, kernel="rbf", gamma=0.1).fit(X, y)
+    assert len(model.support_) > 500
+    assert_optimal(model, X, y)
+
+
 def test_a_kernel_separates_xor():
     assert_optimal(DualSVM(C=np.inf, kernel="rbf").fit(*XOR), *XOR)
 
@@ -224,6 +231,6 @@ def test_every_route_through_the_gram_matrix_equals_the_reference(name, D, budge
     X, kernel = rng.normal(size=(560, D)), Kernel(name, 1 / D, 3, 1.0)
     gram, K = Gram(X, kernel, budget, harmless=0), kernel(X, X)
     for _ in range(4):
-        index, weights = rng.choice(560, 40, replace=False), rng.normal(size=40)
+        index, weights = rng.choice(560, 20, replace=False), rng.normal(size=20)
         np.testing.assert_allclose(gram.times(index, weights), K[:, index] @ weights, atol=1e-9)
         np.testing.assert_allclose(gram.block(index), K[np.ix_(index, index)], atol=1e-9)
