@@ -3,6 +3,10 @@ import os
 from hypothesis import HealthCheck, settings
 
 os.environ["SVM_COURSE_OFFLINE"] = "1"
+# Workers already fill the cores, and idle BLAS threads would spin against them.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",
