@@ -15,6 +15,7 @@ from autograder.intake.rebuild import Rebuilt
 from autograder.intake.statements import statements
 
 MARKER_ONLY = "marker-only"
+GRADING_NOTE = "grading-note"
 
 Saved = dict[str, Any]
 
@@ -99,7 +100,7 @@ class _Pages:
 
     def _listing(self, title: str, lines: tuple[str, ...]) -> Saved:
         shown = self.safe.markdown("\n".join(f"- {' '.join(line.split())}" for line in lines))
-        return _cell("markdown", _panel(title, shown))
+        return _cell("markdown", _panel(title, shown)) | {"metadata": {"tags": [GRADING_NOTE]}}
 
 
 def _cell(kind: str, source: str, outputs: list[Saved] | None = None) -> Saved:
