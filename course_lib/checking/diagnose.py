@@ -14,10 +14,11 @@ def diagnose(
     errors = [f"{c['error']['type']}: {c['error']['message']}" for c in calls if "error" in c]
     named = _by_outputs(key, calls)
     if not named:
-        named = [m for m in key.mistakes if m.error and any(m.error in text for text in errors)][:1]
-    if not named:
         failing = [index for index, found in enumerate(faults) if found]
         named = [m for m in key.mistakes if failing and m.failing_cases == failing][:1]
+    # Many mistakes raise the same error, so its text is the weakest evidence.
+    if not named:
+        named = [m for m in key.mistakes if m.error and any(m.error in text for text in errors)][:1]
     return named + [mistake for mistake in key.mistakes if mistake.symptom in symptoms]
 
 
