@@ -8,6 +8,8 @@ from traitlets.config import Config
 
 from autograder import exchange
 from autograder.course import EXPERIMENT_TAG
+from autograder.formgrader import handlers
+from autograder.formgrader.exporters import FeedbackExporter
 from autograder.grading import nbgrader_plugins as plugins
 
 
@@ -23,6 +25,7 @@ def configure(c: Config, config_file: str) -> None:
     c.ClearMarkScheme.enforce_metadata = False
 
     plugins.install()
+    handlers.install()
     c.CourseEngine.enabled = True
     c.GenerateAssignment.preprocessors = [
         plugins.SaveChangedCells if step is SaveCells else step
@@ -32,6 +35,7 @@ def configure(c: Config, config_file: str) -> None:
         plugins.RemoveMarkerCells,
         *GenerateFeedback.preprocessors.default(),
     ]
+    c.GenerateFeedback.exporter_class = FeedbackExporter
     c.ExportApp.plugin_class = plugins.CsvExport
     c.ExchangeFactory.release_assignment = exchange.ReleaseHandout
     c.ExchangeFactory.fetch_assignment = exchange.FetchHandout

@@ -1,0 +1,1 @@
+"""nbgrader's formgrader and feedback pages, made to work offline and to keep names as text."""

@@ -1,0 +1,48 @@
+"""Serves formgrader alone, open at the first submission that waits for a mark."""
+
+import os
+from urllib.parse import quote
+
+from jupyter_server.serverapp import ServerApp
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.grading.entries import ENTRIES, graded_lessons
+from autograder.grading.gradebook import open_gradebook
+
+
+def first_page(course: Course, lesson: str | None) -> tuple[str, str]:
+    """Where to begin, and a sentence that says so. With no lesson, the earliest that has work."""
+    with open_gradebook(course) as db:
+        graded = graded_lessons(db)
+        # formgrader's Next button goes through submissions in the order of their ids.
+        waiting = db.execute(
+            f"""SELECT a.name, count(*), min(n.id) {ENTRIES}
+            WHERE a.name = coalesce(?, a.name)
+            AND EXISTS (SELECT 1 FROM grade WHERE notebook_id = n.id AND needs_manual_grade)
+            GROUP BY a.name ORDER BY a.name""",
+            [lesson],
+        ).fetchone()
+    if not graded or (lesson and lesson not in graded):
+        where = f" in {lesson}" if lesson else ""
+        raise CourseError(f"Nothing has been graded{where} yet. Run `svm-course grade` first.")
+    if waiting:
+        name, count, submission = waiting
+        return f"/formgrader/submissions/{submission}/", f"To mark in {name}: {count}."
+    listing = f"/{quote(lesson)}/{quote(lesson)}" if lesson else ""
+    return f"/formgrader/gradebook{listing}", "Nothing is waiting for a mark."
+
+
+def serve(course: Course, page: str, options: list[str]) -> None:
+    """Runs until the marker stops it."""
+    os.chdir(course.root)  # formgrader reads nbgrader_config.py from the working directory.
+    server = ServerApp.instance(jpserver_extensions={"nbgrader.server_extensions.formgrader": True})
+    settings = [
+        f"--ServerApp.root_dir={course.root}",
+        f"--ServerApp.default_url={page}",
+        "--ServerApp.open_browser=True" if "--no-browser" not in options else "",
+        # Containers often have no other user, and the server listens on localhost with a token.
+        "--allow-root",
+    ]
+    server.initialize([*filter(None, settings), *options], find_extensions=False)
+    server.start()
