@@ -248,7 +248,7 @@ print("success:", found.success, "  best point:", found.x.round(3))
 #
 # ### Exercise 4: solve the primal
 #
-# Use `minimize` to find the widest street, for any number of features. If there is none, `raise ValueError("...")` with a message of your own. The check looks at your constraints and your objective, and allows for an optimiser's small errors. A ready-made SVM, such as scikit-learn's, earns no points.
+# Use `minimize` to find the widest street, for any number of features. If there is none, `raise ValueError("...")` with a message of your own. The check looks at your constraints and your objective, and allows for an optimiser's small errors. Both `"SLSQP"` and `"trust-constr"` are accurate enough; the methods that use no slopes, `"COBYLA"` and `"COBYQA"`, can stop short of the optimum. A ready-made SVM, such as scikit-learn's, earns no points.
 
 # %% nbgrader={"grade": false, "grade_id": "solve_primal", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
