@@ -88,14 +88,15 @@ def read_entries(db: sqlite3.Connection, lesson: str, only: str | None = None) -
             values,
         )
     }
-    for student, name, *mark in db.execute(
+    for student, name, *points, needs_marking in db.execute(
         f"""SELECT student_id, c.name, auto_score, manual_score, extra_credit, needs_manual_grade
         {ENTRIES} JOIN grade g ON g.notebook_id = n.id JOIN base_cell c ON c.id = g.cell_id
         {where}""",
         values,
     ):
         # formgrader saves an emptied box as an empty string.
-        entries[student].marks[name] = Mark(*(None if part == "" else part for part in mark))
+        automatic, manual, extra = (None if part == "" else part for part in points)
+        entries[student].marks[name] = Mark(automatic, manual, extra, bool(needs_marking))
     for student, name, comment in db.execute(
         f"""SELECT student_id, c.name, manual_comment
         {ENTRIES} JOIN comment m ON m.notebook_id = n.id JOIN base_cell c ON c.id = m.cell_id

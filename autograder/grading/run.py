@@ -32,8 +32,15 @@ from autograder.intake.lesson import Lesson
 
 SECONDS_BETWEEN_SAVES = 0.5
 # The parts of the grader on which a score can depend, besides the lesson's handout.
-GRADER = ("intake/*.py", "execution/**/*.py", "exercises/**/*.py", "grading/scoring.py")
-GRADER += ("grading/verdicts.py", "authoring/record.py", "authoring/variants.py")
+GRADER = (
+    "intake/*.py",
+    "execution/**/*.py",
+    "exercises/**/*.py",
+    "grading/scoring.py",
+    "grading/verdicts.py",
+    "authoring/record.py",
+    "authoring/variants.py",
+)
 
 Tracker = Callable[[Iterable[Verdict], str, int], Iterable[Verdict]]
 

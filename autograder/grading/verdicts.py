@@ -34,7 +34,13 @@ def reach_verdicts(
 
     def conclude(submission: Submission, choice: Choice, scores: Scores, checks: str) -> None:
         scores = replace(scores, notes=(*choice.notes, *scores.notes))
-        write_marker_copy(course, submission.student, lesson, choice.rebuilt, scores)
+        try:
+            write_marker_copy(course, submission.student, lesson, choice.rebuilt, scores)
+        except OSError:
+            raise  # A full disk is the whole run's problem.
+        except Exception as error:
+            scores = Scores(notes=scores.notes, review=(_surprise(error),))
+            write_marker_copy(course, submission.student, lesson, None, scores)
         settled.append(_verdict(lesson, submission, choice.rebuilt, scores, checks))
 
     def jobs() -> Iterator[Job]:

@@ -47,6 +47,12 @@ def choose(lesson: Lesson, submission: Submission) -> Choice:
             f"{_names([best, *rivals])} hold different answers. Remove all but the one to grade, "
             "and grade again."
         )
+    strays = [file for file in submission.files if file.lesson == lesson.name and file not in own]
+    if strays and not rebuilt.work:
+        review.append(
+            f"{_names([best])} has no answers, but the folder `{text(strays[0].folder)}` holds "
+            "another notebook of this lesson. Remove the one that is not meant."
+        )
     if damaged:
         review += [*damaged, f"That may be newer than {_names([best])}. If not, remove it."]
     notes = []

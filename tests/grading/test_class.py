@@ -38,6 +38,7 @@ REVIEW = {
     "two_versions": "hold different answers",
     "unrelated": "cannot be recognised",
     "link": "is a link",
+    "blank_and_stray": "holds another notebook",
     "own_module": "needs the module `helpers`",
 }
 
@@ -78,6 +79,8 @@ def course(tmp_path_factory):
     folder = submit(course, "link", HINGE, b"", "notes.txt")
     (folder / f"{HINGE}.ipynb").symlink_to(course.source_notebook(HINGE))
     submit(course, "own_module", HINGE, solved(**{TARGET: f"from helpers import {TARGET}"}))
+    submit(course, "blank_and_stray", HINGE, course.bundled().release_notebook(HINGE).read_bytes())
+    submit(course, "blank_and_stray", OWN, solved())
     (course.submitted / "absent").mkdir()
 
     before = {path: path.read_bytes() for path in course.submitted.glob("*/*/*")}

@@ -140,6 +140,15 @@ def test_a_job_that_could_not_run_is_tried_again(course, monkeypatch):
     assert standing(course, "ann") == ("awaiting_marks", 3)
 
 
+def test_the_command_line_grades_once_and_exports(course):
+    hand_in(course, "ann", WRONG)
+    assert "Graded 1; 0 unchanged." in courses.command(course, "autograder", "grade")
+    hand_in(course, "bob")
+    assert "Graded 1; 1 unchanged." in courses.command(course, "autograder", "grade", "90")
+    exported = json.loads(courses.command(course, "autograder", "export", "--format", "json"))
+    assert [(item["student"], item["score"]) for item in exported] == [("ann", 0), ("bob", 3)]
+
+
 def test_nothing_is_graded_where_the_sandbox_does_not_hold(course, monkeypatch):
     def refuse():
         raise CourseError("No sandbox.")
