@@ -66,7 +66,8 @@ def grade(
         f"Moved: {move.student}, {move.lesson}: {_shown(move.before)} -> {_shown(move.after)}"
         for move in sorted(summary.moved, key=lambda move: (move.lesson, move.student))
     ]
-    results = [r for r in read_results(course, names) if not student or r.student in student]
+    results = read_results(course, names, summary.survey)
+    results = [result for result in results if not student or result.student in student]
     for name in sorted({result.lesson for result in results}):
         lines.append(f"{name}: {tally(result for result in results if result.lesson == name)}.")
     lines += [
@@ -76,7 +77,7 @@ def grade(
     ]
     lines += [
         f"Not graded: submitted/{path} is not in a folder STUDENT/LESSON."
-        for path in summary.unplaced
+        for path in summary.survey.unplaced
     ]
     for line in lines:
         # Students choose these names, and a terminal obeys control characters.

@@ -8,8 +8,7 @@ from typing import Literal
 from autograder.course import Course
 from autograder.grading.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
 from autograder.grading.gradebook import open_gradebook
-from autograder.intake.arrival import arrival
-from autograder.intake.folders import Submission
+from autograder.intake.folders import Submission, Survey
 from autograder.intake.lesson import Lesson
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing"]
@@ -72,15 +71,18 @@ class Result:
         return round(sum(part.score or 0.0 for part in parts), 4)
 
 
-def read_results(course: Course, lessons: Sequence[str] | None = None) -> list[Result]:
+def read_results(
+    course: Course, lessons: Sequence[str] | None = None, survey: Survey | None = None
+) -> list[Result]:
     """One result per student and lesson, sorted by student and then by lesson.
 
     Students are those in the gradebook or in submitted/. Lessons default to those that anyone
     has handed in. Work that is new or has changed since it was graded is `needs_review`.
+    A run that has just looked through submitted/ can pass its `survey`.
     """
     sources = Lesson.load_all(course)
     with open_gradebook(course) as db:
-        survey = survey_submitted(db, course, sources)
+        survey = survey or survey_submitted(db, course, sources)
         db.execute("BEGIN")  # One moment's gradebook, even while a run writes to it.
         names = {
             student: " ".join(filter(None, name))
@@ -112,7 +114,7 @@ def _result(
     # Work that could not be graded, and was then taken away, was in effect never handed in.
     if submission is None and (entry is None or not entry.has_scores):
         return blank
-    sent, arrival_notes = arrival(submission) if submission else (None, [GONE])
+    sent, arrival_notes = submission.arrival if submission else (None, [GONE])
     if entry is None or (submission and submission.digest != entry.files):
         reason = NOT_GRADED if entry is None else CHANGED
         return replace(blank, status="needs_review", timestamp=sent, notes=(reason, *arrival_notes))

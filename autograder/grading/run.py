@@ -26,8 +26,7 @@ from autograder.grading.entries import (
 )
 from autograder.grading.gradebook import open_gradebook, register, transaction
 from autograder.handout import library_files
-from autograder.intake.arrival import arrival
-from autograder.intake.folders import Submission
+from autograder.intake.folders import Submission, Survey
 from autograder.intake.lesson import Lesson
 
 SECONDS_BETWEEN_SAVES = 0.5
@@ -57,10 +56,10 @@ class Move:
 
 @dataclass
 class RunSummary:
+    survey: Survey
     graded: list[tuple[str, str]] = field(default_factory=list)  # Student and lesson.
     unchanged: int = 0
     moved: list[Move] = field(default_factory=list)
-    unplaced: list[str] = field(default_factory=list)  # Paths below submitted/.
 
 
 def grade(
@@ -85,7 +84,7 @@ def grade(
         with open_gradebook(course) as db:
             sources = Lesson.load_all(course)
             survey = survey_submitted(db, course, sources)
-            summary = RunSummary(unplaced=survey.unplaced)
+            summary = RunSummary(survey)
             handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
             must_probe = sandbox and not scheduler
             for name in sorted(handed_in.intersection(lessons or sources, sources)):
@@ -134,7 +133,7 @@ def _due(
         student = submission.student
         copy = course.autograded / student / lesson / f"{lesson}.ipynb"
         if known.get(student) == (submission.digest, checks) and copy.exists():
-            times[student], _ = arrival(submission)
+            times[student], _ = submission.arrival
         else:
             due.append(submission)
     with transaction(db):

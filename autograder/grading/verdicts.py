@@ -10,7 +10,6 @@ from autograder.grading.entries import Verdict
 from autograder.grading.inert import LONGEST_TEXT, PASTED_IMAGE
 from autograder.grading.marker_copy import write_marker_copy
 from autograder.grading.scoring import Scorer, Scores
-from autograder.intake.arrival import arrival
 from autograder.intake.choice import Choice, choose
 from autograder.intake.folders import Submission
 from autograder.intake.lesson import Lesson, Role
@@ -100,7 +99,7 @@ def _verdict(
         "exercises": {name: asdict(result) for name, result in scores.exercises.items()},
         "answers": answers,
     }
-    sent, _ = arrival(submission)
+    sent, _ = submission.arrival
     return Verdict(
         submission.student, submission.digest, checks, sent, points, frozenset(blank), details
     )

@@ -1,16 +1,15 @@
 """When a submission arrived, and what was noted as it was collected."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.intake.folders import Submission
 from autograder.lms.records import TIMESTAMP_FILE, Record
 from autograder.times import in_zone, parse_time
 
 
-def arrival(submission: Submission) -> tuple[datetime | None, list[str]]:
+def read_arrival(folder: Path) -> tuple[datetime | None, list[str]]:
     """The time is in UTC without a zone, as nbgrader keeps it."""
-    folder = submission.folder
     sent, notes = None, []
     try:
         if written := (folder / TIMESTAMP_FILE).read_text(encoding="utf-8-sig").strip():

@@ -5,15 +5,19 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course import Course
+from autograder.intake.arrival import read_arrival
 from autograder.intake.lesson import Lesson
 from autograder.intake.notebook import UnreadableNotebook, parse_notebook, read_bytes
 from autograder.intake.recognise import Recogniser
+from autograder.lms.records import RECORD_FILE, TIMESTAMP_FILE
 
-BOOKKEEPING = ("timestamp.txt", "collected.json")
+BOOKKEEPING = (TIMESTAMP_FILE, RECORD_FILE)
 LITTER = ("__MACOSX", "__pycache__", "course_lib", "site-packages", "Thumbs.db", "desktop.ini")
 MOST_FOLDER_LEVELS = 12
 
@@ -45,12 +49,12 @@ class Submission:
         found = [file for file in self.files if file.lesson == self.lesson]
         return [file for file in found if file.folder == self.lesson] or found
 
-    @property
-    def folder(self) -> Path:
-        """Where its time of arrival is kept."""
-        return self.home / next((file.folder for file in self.notebooks), self.lesson)
+    @cached_property
+    def arrival(self) -> tuple[datetime | None, list[str]]:
+        """Its time and its collector's notes, from the folder in which the notebook lies."""
+        return read_arrival(self.home / next((f.folder for f in self.notebooks), self.lesson))
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(ascii(self.files).encode()).hexdigest()
 
