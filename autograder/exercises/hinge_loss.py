@@ -58,7 +58,8 @@ def _softmax_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("twelve classes", list(rng.normal(0, 2, 12)), 11)
     yield case("scores near +1000, whose exponentials overflow", [1000, 1002, 999, 1001], 0)
     yield case("scores near -1000, whose exponentials round to 0", [-1000, -998, -999, -997], 1)
-    yield case("one rival is far behind", [1, 0, -2000, 2], 0)
+    yield case("one rival is far behind", [1, 0, -5000, 2], 0)
+    yield case("the true class is far behind", [30, -30, 28], 1)
 
 
 EXERCISES = [
@@ -91,6 +92,12 @@ EXERCISES = [
                 "You added a row, which is a new sample. A new feature is a column: one more "
                 "entry in every row.",
                 body="return np.vstack([X, np.ones((1, X.shape[1]))])",
+            ),
+            Mistake(
+                "flattened",
+                "Your result is one flat list. Without an `axis`, `np.append` flattens its "
+                "arguments, and the rows are lost.",
+                body="return np.append(X, 1)",
             ),
             Mistake(
                 "flat_ones",
@@ -175,6 +182,48 @@ EXERCISES = [
                 edits={"return loss": "return loss / len(scores)"},
             ),
             Mistake(
+                "averaged_over_rivals",
+                "You take the mean of the rivals' costs. One sample's loss is their sum.",
+                edits={"return loss": "return loss / (len(scores) - 1)"},
+            ),
+            Mistake(
+                "one_taken_off",
+                "You let the true class into the sum, and take 1 off afterwards. But its term is "
+                "`delta`, which need not be 1.",
+                edits={"j != label": "True", "return loss": "return loss - 1"},
+            ),
+            Mistake(
+                "top_score_for_true",
+                "You measure each rival against the highest score. The true class need not have "
+                "the highest: its score is the one at index `label`.",
+                edits={"scores[label]": "np.max(scores)"},
+            ),
+            Mistake(
+                "label_for_score",
+                "You subtract the label itself. It is only an index, which says where to find the "
+                "true class's score.",
+                edits={"scores[label]": "label"},
+            ),
+            Mistake(
+                "winners_only",
+                "You charge only the rivals that beat the true class. One that loses by less than "
+                "`delta` is a violation too.",
+                edits={"j != label": "scores[j] > scores[label]"},
+            ),
+            Mistake(
+                "returns_inside_loop",
+                "Only the first rival counts. Is your `return` indented so that it is inside the "
+                "loop?",
+                edits={"    return loss": "            return loss"},
+            ),
+            Mistake(
+                "np_max_for_maximum",
+                "`np.max` finds the largest entry of one array, and takes its second argument for "
+                "an axis. For the larger of two numbers, use `max` or `np.maximum`.",
+                edits={"max(": "np.max("},
+                error="cannot be interpreted as an integer",
+            ),
+            Mistake(
                 "skipped_by_value",
                 "You skip every class whose score equals the true score, so a rival that ties goes "
                 "free. Recognise the true class by its index.",
@@ -208,6 +257,11 @@ EXERCISES = [
                 body="return 1",
             ),
             Mistake("every_class", "Is the true class a rival of itself?", body="return 7"),
+            Mistake(
+                "summed_over_samples",
+                "That is the total over all the samples. The data loss is their mean.",
+                body="return 1200",
+            ),
         ],
     ),
     Exercise(
@@ -243,6 +297,29 @@ EXERCISES = [
                 "mean_of_squares",
                 "You average the squares. The penalty adds them up.",
                 edits={"np.sum": "np.mean"},
+            ),
+            Mistake(
+                "bias_spared",
+                "You leave out the last row of `W`. With the bias trick, the bias is penalised "
+                "like any other weight.",
+                edits={"W**2": "W[:-1] ** 2"},
+            ),
+            Mistake(
+                "reg_squared",
+                "`reg` is being squared along with the weights. It multiplies the finished sum.",
+                edits={"reg *": "reg**2 *"},
+            ),
+            Mistake(
+                "spectral_norm",
+                "For a matrix, `np.linalg.norm(W, 2)` is another kind of size, not made from the "
+                "sum of squares. Square the entries yourself.",
+                edits={"np.sum(W**2)": "np.linalg.norm(W, 2) ** 2"},
+            ),
+            Mistake(
+                "caret_for_power",
+                "In Python, `^` is not a power. Powers are written with `**`.",
+                edits={"W**2": "W ^ 2"},
+                error="bitwise_xor",
             ),
             Mistake(
                 "builtin_sum",
@@ -283,6 +360,15 @@ EXERCISES = [
                 "You shift the scores inside the sum but not the true class's score outside it. "
                 "The shift cancels only if both have it.",
                 edits={"- shifted[label]": "- scores[label]"},
+            ),
+            Mistake(
+                "probability_padded",
+                "Your loss stops growing when the true class falls far behind. Adding a small "
+                "number to the probability, or clipping it, hides the worst mistakes. Shifted "
+                "scores need neither.",
+                body="e = np.exp(scores - np.max(scores))\n"
+                "return -np.log(e[label] / np.sum(e) + 1e-12)",
+                by_cases=True,
             ),
             Mistake(
                 "log_probability",

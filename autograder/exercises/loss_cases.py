@@ -39,12 +39,13 @@ PENALTY_MISTAKES = [
     Mistake(
         "penalty_gradient_missing",
         "Your gradient does not depend on `reg`. The penalty is part of the loss, so its "
-        "derivative is part of the gradient.",
+        "derivative, scaled by that argument, is part of the gradient.",
         edits={_SLOPE: "0"},
     ),
     Mistake(
         "penalty_missing",
-        "Your loss does not depend on `reg`: the penalty has not been added to it.",
+        "Your loss does not depend on `reg`. Either the penalty has not been added to it, or "
+        "the penalty does not use that argument.",
         edits={_PENALTY: "0"},
     ),
     Mistake(
@@ -62,6 +63,27 @@ PENALTY_MISTAKES = [
         "penalty_averaged",
         "The penalty in your loss has been divided by N. Add it after taking the mean.",
         edits={_PENALTY: f"{_PENALTY} / len(X)"},
+    ),
+    Mistake(
+        "penalty_per_sample",
+        "Your penalty and its gradient are N times too large. They are paid once, not once per "
+        "sample.",
+        edits={_PENALTY: f"len(X) * {_PENALTY}", _SLOPE: f"len(X) * {_SLOPE}"},
+    ),
+    Mistake(
+        "penalty_spares_bias",
+        "You leave the last row of `W` out of the penalty. With the bias trick, the bias is "
+        "penalised like any other weight.",
+        edits={
+            _PENALTY: "reg * np.sum(W[:-1] ** 2)",
+            _SLOPE: "2 * reg * np.r_[W[:-1], 0 * W[-1:]]",
+        },
+    ),
+    Mistake(
+        "penalty_per_class",
+        "Your loss holds one number per class. Python's own `sum` runs down the columns of a "
+        "matrix; `np.sum` with no axis adds up every entry.",
+        edits={_PENALTY: "reg * sum(W**2)"},
     ),
     Mistake(
         "penalty_gradient_summed",
@@ -106,8 +128,22 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("twelve classes", problem(rng, 14, 3, 12))
     yield Case("some classes have no sample", problem(rng, 5, 3, 6, classes=[1, 3, 3]))
     yield Case("W is 0, so all scores tie", problem(rng, 7, 4, 3) | {"W": np.zeros((4, 3))})
+    yield _one_sample(rng)
     yield _all_safe(rng)
     yield _at_a_kink(rng)
+
+
+def _one_sample(rng: np.random.Generator) -> Case:
+    """Squeezing axes loses N = 1, and rounding or a loose threshold loses the slight violation."""
+    x = np.append(rng.choice([-2, -1.5, 0.5, 2.5], 3), 1)
+    W = rng.normal(0, 0.6, (4, 5)).round(2)
+    leads = np.insert(rng.permutation([-0.7, 0.4, 0.9996, 2.3]), 1, 0)
+    # The last feature is 1, so the last row of W can make the leads come out as chosen.
+    W[-1] -= leads + x @ W
+    return Case(
+        "one sample, with a rival that only just violates the margin",
+        {"W": W.round(4), "X": x[None], "y": np.array([1]), "reg": 0.3},
+    )
 
 
 def _all_safe(rng: np.random.Generator) -> Case:

@@ -12,7 +12,7 @@ from course_lib.checking.rules.naive_loop import LossAndGradient
 from course_lib.reference import naive_loop as reference
 
 # How far the true class leads each of its rivals.
-_LEADS = {
+_LEADS: dict[str, list[float]] = {
     "two violations, and one safe rival": [-1.5, 0.75, 1.5],
     "no violation": [1.5, 3, 2, 4],
     "every rival is a violation": [-2, 0.25, -0.5, -4, 0.5],
@@ -21,31 +21,50 @@ _LEADS = {
 }
 
 
-def _scores(rng: np.random.Generator, leads: list[float]) -> tuple[np.ndarray, int]:
-    own, label = rng.integers(4, 24) / 4, int(rng.integers(len(leads) + 1))
+# Some slips in a loop show only when the true class comes first, or last.
+_LABELS = {"a rival ties with the true class": 0, "every rival is a violation": 5}
+_AT_KINK = "a rival is exactly at its kink, where any subgradient is accepted"
+# With these leads and label 2, the gradient of the scores is _CORNER plus a share of _EDGE.
+_KINK_LEADS, _CORNER, _EDGE = [1, -2, 0, 3, 2], [0, 1, -1, 0, 0], [1, 0, -1, 0, 0]
+
+_KINK_MESSAGE = (
+    "You go wrong only where a shortfall is exactly 0. Such a rival may count as a violation or "
+    "not, but the true class must be told the same. Look for a `>` in one place and a `>=` in "
+    "another."
+)
+
+
+def _scores(rng: np.random.Generator, description: str) -> tuple[np.ndarray, int]:
+    leads, own = _LEADS[description], rng.integers(4, 24) / 4
+    label = _LABELS.get(description, int(rng.integers(len(leads) + 1)))
     return np.insert(own - rng.permutation(leads), label, own), label
 
 
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for description, leads in _LEADS.items():
-        scores, label = _scores(rng, leads)
+    for description in _LEADS:
+        scores, label = _scores(rng, description)
         yield Case(description, {"scores": scores, "label": label})
-    own = rng.integers(4, 24) / 4
+    scores = rng.integers(4, 24) / 4 - np.array(_KINK_LEADS)
     yield Case(
-        "a rival is exactly at its kink, where any subgradient is accepted",
-        {"scores": np.array([own - 1, own + 2, own, own - 3, own - 2]), "label": 2},
-        accept={"gradient": span([0, 1, -1, 0, 0], [[1, 0, -1, 0, 0]])},
+        _AT_KINK, {"scores": scores, "label": 2}, accept={"gradient": span(_CORNER, [_EDGE])}
     )
 
 
+def _sample_with(rng: np.random.Generator, scores: np.ndarray, D: int) -> dict[str, np.ndarray]:
+    x = np.append(rng.choice([-3, -2, -1.5, 0.5, 2, 2.5], D - 1), 1)
+    W = rng.integers(-8, 9, (D, len(scores))) / 4
+    # The last feature is 1, so the last row of W can make the scores come out as chosen.
+    W[-1] += scores - x @ W
+    return {"W": W, "x": x}
+
+
 def _weight_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for (description, leads), D in zip(_LEADS.items(), (2, 3, 6, 7, 3), strict=True):
-        scores, label = _scores(rng, leads)
-        x = np.append(rng.choice([-3, -2, -1.5, 0.5, 2, 2.5], D - 1), 1)
-        W = rng.integers(-8, 9, (D, len(scores))) / 4
-        # The last feature is 1, so the last row of W can make the scores come out as chosen.
-        W[-1] += scores - x @ W
-        yield Case(description, {"W": W, "x": x, "label": label})
+    for description, D in zip(_LEADS, (2, 3, 6, 7, 3), strict=True):
+        scores, label = _scores(rng, description)
+        yield Case(description, _sample_with(rng, scores, D) | {"label": label})
+    sample = _sample_with(rng, rng.integers(4, 24) / 4 - np.array(_KINK_LEADS), 3)
+    subgradients = span(np.outer(sample["x"], _CORNER), [np.outer(sample["x"], _EDGE)])
+    yield Case(_AT_KINK, sample | {"label": 2}, accept={"gradient": subgradients})
 
 
 EXERCISES = [
@@ -92,6 +111,33 @@ EXERCISES = [
                 edits={" + 1 > 0": " > 0"},
             ),
             Mistake(
+                "true_class_always_once",
+                "The true class always gets −1. It should get −1 for each violation, and so 0 "
+                "when there is none.",
+                edits={"return g": "gradient[label] = -1; return g"},
+            ),
+            Mistake(
+                "true_class_as_rival",
+                "Your loop treats the true class as a rival too, and overwrites what its entry "
+                "had collected so far. Skip it.",
+                edits={"j != label and ": "", "[j] += 1": "[j] = 1"},
+            ),
+            Mistake(
+                "boolean_array",
+                "Your array holds `True` and `False`, as a comparison leaves it, so a negative "
+                "count stored in it becomes `True`. Turn it into numbers first.",
+                edits={"return gradient": "return gradient != 0"},
+            ),
+            Mistake(
+                "inconsistent_at_kink",
+                _KINK_MESSAGE,
+                edits={
+                    "> 0:": ">= 0:",
+                    "[label] -= 1": "[label] -= scores[j] - scores[label] + 1 > 0",
+                },
+                by_cases=True,
+            ),
+            Mistake(
                 "cost_for_slope",
                 "Your entries are the rivals' costs. The gradient holds slopes, and the hinge is "
                 "equally steep however large the cost.",
@@ -133,6 +179,26 @@ EXERCISES = [
                 "weights_for_features",
                 "You scale the columns of `W`. The derivative of x·w with respect to w is x.",
                 edits={"np.outer(x, gradient)": "W * gradient"},
+            ),
+            Mistake(
+                "points_downhill",
+                "Every sign is reversed. The gradient points uphill, so a violating rival's "
+                "column gains x. The minus comes later, in the step.",
+                edits={"return np": "return -np"},
+            ),
+            Mistake(
+                "sample_for_scores",
+                "An index ran off the end of an array. `x` has an entry per feature, not per "
+                "class: did you use it where the scores belong?",
+                edits={"x @ W": "x"},
+                error="IndexError",
+            ),
+            Mistake(
+                "product_does_not_fit",
+                "The shapes around an `@` do not fit. For the scores, the sample goes on the left "
+                "of `W`. And between two flat arrays, `@` gives one number, not a table.",
+                edits={"x @ W": "W @ x"},
+                error="matmul",
             ),
             Mistake(
                 "entrywise_product",
@@ -202,6 +268,39 @@ EXERCISES = [
                 edits={"/ N": "/ X.shape[1]"},
             ),
             Mistake(
+                "divided_by_classes",
+                "You divide by the number of classes. The mean is over samples, which are the "
+                "rows of `X`.",
+                edits={"/ N": "/ C"},
+            ),
+            Mistake(
+                "divided_inside_loop",
+                "You divide the running totals by N inside the loop, so the early samples are "
+                "divided again and again. Divide once, after it.",
+                edits={
+                    "    loss = loss / N": "        loss, dW = loss / N, dW / N\n    loss = loss",
+                    "dW = dW / N +": "dW = dW +",
+                },
+            ),
+            Mistake(
+                "loss_overwritten",
+                "Only the last sample reaches your loss. The total is being reset or replaced "
+                "inside the loop.",
+                edits={"scores = X[i] @ W": "scores = X[i] @ W; loss = 0.0"},
+            ),
+            Mistake(
+                "stops_at_true_class",
+                "Rivals that come after the true class are never reached. `break` leaves the "
+                "loop; `continue` skips one turn of it.",
+                edits={"j != y[i]": "j < y[i]"},
+            ),
+            Mistake(
+                "scores_swapped",
+                "Your loss grows when the true class pulls ahead. Which of the two scores should "
+                "carry the minus sign?",
+                edits={"scores[j] - scores[y[i]]": "scores[y[i]] - scores[j]"},
+            ),
+            Mistake(
                 "true_class_in_loss",
                 "Your data loss is too large by exactly 1. The true class is being counted as a "
                 "violation of its own margin.",
@@ -244,6 +343,61 @@ EXERCISES = [
                 },
             ),
             Mistake(
+                "true_column_for_every_rival",
+                "The true class's column loses x for safe rivals too. Is that line indented under "
+                "the test for a violation?",
+                edits={"    dW[:, y[i]] -= X[i]": "dW[:, y[i]] -= X[i] * (j != y[i])"},
+            ),
+            Mistake(
+                "true_column_outside_loop",
+                "The true class's column loses x exactly once per sample, violations or not. It "
+                "should lose x once for each violation.",
+                edits={"        dW[:, y[i]]": "dW[:, y[i]]"},
+            ),
+            Mistake(
+                "counts_safe_rivals",
+                "The true class's column loses x once for each rival whose cost is zero. Those "
+                "terms are flat. It is the violations that count.",
+                edits={"    dW[:, y[i]] -= X[i]": "dW[:, y[i]] -= X[i] * (shortfall <= 0)"},
+            ),
+            Mistake(
+                "count_not_reset",
+                "Your count of violations carries over from one sample to the next. Start it "
+                "again for each sample.",
+                edits={
+                    "loss = 0.0": "loss = count = 0.0",
+                    "dW[:, y[i]] -= X[i]": "count += 1\n        dW[:, y[i]] -= count * X[i]",
+                },
+            ),
+            Mistake(
+                "true_column_gains",
+                "The true class's column gains x, where it should lose it. Its score enters each "
+                "term with a minus sign.",
+                edits={"-= X[i]": "+= X[i]"},
+            ),
+            Mistake(
+                "cost_for_slope",
+                "You scale x by the size of each violation. The hinge is equally steep however "
+                "large the cost.",
+                edits={"= X[i]\n": "= shortfall * X[i]\n"},
+            ),
+            Mistake(
+                "gradient_starts_at_weights",
+                "Your gradient starts as a copy of `W`. A running total starts at zero.",
+                edits={"np.zeros(W.shape)": "W.copy()"},
+            ),
+            Mistake(
+                "inconsistent_at_kink",
+                _KINK_MESSAGE,
+                edits={"shortfall > 0": "shortfall >= 0", "-= X[i]": "-= X[i] * (shortfall > 0)"},
+                by_cases=True,
+            ),
+            Mistake(
+                "results_swapped",
+                "Your two results are in the wrong order. The loss comes first.",
+                edits={"return loss, dW": "return dW, loss"},
+            ),
+            Mistake(
                 "signs_swapped",
                 "The data term of your gradient points downhill. A violating rival's column gains "
                 "x, and the true class's loses it.",
@@ -251,8 +405,8 @@ EXERCISES = [
             ),
             Mistake(
                 "data_gradient_missing",
-                "The data term of your gradient is zero everywhere: the loop adds to the loss, but "
-                "nothing reaches `dW`.",
+                "The data term of your gradient is zero everywhere. Either the loop adds nothing "
+                "to `dW`, or a later line replaces what it added.",
                 edits={"dW / N": "0 * dW"},
             ),
             Mistake(
@@ -278,14 +432,29 @@ EXERCISES = [
             Mistake(
                 "row_for_column",
                 "An array with one entry per feature meets one with an entry per class. A class is "
-                "a column of `dW`, so check the axis that you index, and the order of a product.",
+                "a column of `dW`, which has the shape of `W`. Check that shape, the axis that you "
+                "index, and the order of a product.",
                 edits={"dW[:, j]": "dW[j]"},
                 error="could not be broadcast",
             ),
             Mistake(
+                "product_does_not_fit",
+                "The shapes around an `@` do not fit. The sample goes on the left of `W`, and it "
+                "needs no extra feature: `X` already has all D of them.",
+                edits={"X[i] @ W": "W @ X[i]"},
+                error="matmul",
+            ),
+            Mistake(
+                "all_labels_at_once",
+                "An `if` or a `max` was given a whole array. Inside the loop, use one sample and "
+                "its own label, not all of `X` or `y`.",
+                edits={"j != y[i]": "j != y"},
+                error="truth value of an array",
+            ),
+            Mistake(
                 "weights_overwritten",
-                "Your function changes an argument. `dW = W` makes no new array, and `W *= …` "
-                "writes into the caller's weights.",
+                "Your function changes an argument. `dW = W` and `x = X[i]` make no new array, so "
+                "a later `+=` or `/=` writes into the caller's.",
                 edits={"dW = dW / N + 2 * reg * W": "W *= 2 * reg; dW = dW / N + W"},
                 symptom=CHANGES_INPUTS,
             ),

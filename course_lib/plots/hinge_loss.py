@@ -33,7 +33,7 @@ def draw_scores(axes: Axes, scores: Sequence[float], names: Sequence[str], delta
 def plot_worked_example(scores: Sequence[float], names: Sequence[str], delta: float) -> Drawing:
     fig, (bars, curve) = figure(1, 2, size=(8.6, 3.5))
     draw_scores(bars, scores, names, delta)
-    bars.margins(y=0.15)
+    bars.margins(y=0.25)
     bars.set_title("Rivals pay for what is above the line")
     bars.legend(loc="lower right")
 

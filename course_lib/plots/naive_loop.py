@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.ticker import LogLocator
 
 from course_lib.plots.style import (
     BLUE,
@@ -35,7 +36,7 @@ def plot_slices() -> Drawing:
     true.set(xlabel="the score $s_0$ of the true class", title="The true score is in every term")
     for axes, x, y, text in [
         (rival, 0.5, 2.2, "safe: slope 0"),
-        (rival, 3.3, 2.85, "violation: slope +1"),
+        (rival, 2.85, 2.3, "violation: slope +1"),
         (true, 2.5, 3.9, "two violations: slope −2"),
         (true, 4.15, 1.05, "one: −1"),
         (true, 5.4, 0.2, "none: 0"),
@@ -130,7 +131,8 @@ def plot_descent(
         axes.label_outer()
     return fig, (
         "Three clouds of points, over the regions in which each class has the top score, at three "
-        "steps of descent. The regions start in the wrong places and end with one around each cloud."
+        "steps of descent. The regions start in the wrong places and end with one around each "
+        "cloud."
     )
 
 
@@ -139,6 +141,8 @@ def plot_learning_rates(losses: Mapping[float, Sequence[float]]) -> Drawing:
     fig, axes = figure(size=(7, 3.6))
     for (rate, curve), style in zip(losses.items(), ("--", "-", ":"), strict=True):
         axes.semilogy(curve, style, label=f"learning rate {rate:g}")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.set(xlabel="step", ylabel="loss (logarithmic scale)")
     axes.set_title("The gradient gives a direction, but not a distance")
     fig.legend(loc="outside lower center", ncols=3)

@@ -55,7 +55,7 @@ def softmax_loss_single(scores: np.ndarray, label: int) -> float:
     """The softmax loss of one sample, which stays finite even for scores in the thousands.
 
     scores: (C,) the sample's score for each class. They must be left unchanged.
-    label: the index of its true class, from 0 to C - 1.
+    label: the index of its true class, whose score is at most 100 below the highest.
     Returns a number.
     """
     ### BEGIN SOLUTION

@@ -17,7 +17,7 @@ def explore_descent(path: Sequence[np.ndarray], X: np.ndarray, y: np.ndarray) ->
         is_true = np.eye(scores.shape[1], dtype=bool)[y]
         pulling = scores[is_true] - np.where(is_true, -np.inf, scores).max(axis=1) < 1
         axes.plot(*X[pulling, :2].T, "o", color=INK, markersize=9, fillstyle="none")
-        axes.set_title(f"Ringed: {pulling.sum()} of {len(X)} samples have a violation")
+        axes.set_title(f"Step {step}: {pulling.sum()} of {len(X)} have a violation (ringed)")
         return fig, (
             f"The three clouds and the decision regions at step {step}. Rings mark the "
             f"{pulling.sum()} samples that have a violation."

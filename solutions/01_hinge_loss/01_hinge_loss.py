@@ -10,7 +10,7 @@
 # - turn a sample into one score per class with a matrix product,
 # - work out the hinge loss of a sample, by hand and in code,
 # - explain why the loss needs a penalty on large weights,
-# - say how the hinge differs from its best-known rival, the softmax loss.
+# - say how the hinge differs from its best-known alternative, the softmax loss.
 #
 # **You need** Python, a little NumPy, and the product of two matrices. Allow 60 to 75 minutes.
 #
@@ -56,7 +56,7 @@ X @ weights + bias
 #
 # $$(2,\ 3,\ \mathbf{1}) \cdot (3,\ 2,\ \mathbf{1}) = 6 + 6 + 1 = 13.$$
 #
-# This is the **bias trick**. From here until lesson 5, scores are simply $XW$, and $D$ counts the extra feature too.
+# This is the **bias trick**. Up to the end of lesson 5, scores are simply $XW$, and $D$ counts the extra feature too.
 #
 # ### Exercise 1: the column of ones
 #
@@ -114,7 +114,7 @@ plots.plot_worked_example([13, -7, 11], ["cat (true)", "ship", "dog"], delta=10)
 #
 # $$\Delta - (s_y - s_j) = s_j - s_y + \Delta.$$
 #
-# If this is negative, the lead is big enough and the cost should be 0. Taking $\max(0, \cdot)$ does that. Adding over the rivals gives the **multiclass hinge loss**, in the form due to Weston and Watkins:
+# If this is negative, the lead is big enough and the cost should be 0. Taking $\max(0, \cdot)$ does that. Adding over the rivals gives the **multiclass hinge loss**, in the form due to Weston and Watkins. We write it $\ell$:
 #
 # $$\ell(s, y) = \sum_{j \ne y} \max(0,\ s_j - s_y + \Delta).$$
 #
@@ -125,7 +125,7 @@ explore_scores()
 
 
 # %% [markdown]
-# The loss reaches 0 when the cat scores 21, and beyond that nothing changes: the hinge stops caring about a sample once it is safe. A wrong prediction is never free, because a rival that wins costs at least $\Delta$. So if we push the loss down, we push the mistakes down with it.
+# The loss reaches 0 when the cat scores 21, and beyond that nothing changes: the hinge stops caring about a sample once it is safe. A wrong prediction is never free, because a rival that wins costs at least $\Delta$. So a small total loss leaves room for only a few mistakes.
 #
 # ### Exercise 2: the hinge loss
 #
@@ -258,7 +258,7 @@ if ready("add_bias_column", "hinge_loss_single", "l2_penalty"):
     plots.plot_scaling(scales, data_losses, penalties)
 
 # %% [markdown]
-# With `reg = 0.02` the sum is lowest at $k = 0.5$. Our narrowest lead was 2, so that is exactly the scale at which it shrinks to 1: the weights are as small as they can be while every margin is still met. A larger `reg` would accept some violations in return for smaller weights still.
+# With `reg = 0.02` the sum is lowest at $k = 0.5$. Our narrowest lead was 2, so that is exactly the scale at which it shrinks to 1: the weights are as small as they can be while every margin is still met. A large enough `reg` would accept some violations in return for smaller weights still.
 #
 # The bias trick has a side effect here. The bias is now a row of $W$, so it is penalised with the rest, although a large bias does not make a score sensitive to the features. With thousands of features, one more row hardly matters. In lessons 6 to 9, where we want exact geometry, we will keep the bias apart and leave it unpenalised.
 #
@@ -289,7 +289,7 @@ if ready("add_bias_column", "hinge_loss_single", "l2_penalty"):
 #
 # $$p_y = \frac{e^{s_y}}{\sum_j e^{s_j}}, \qquad \ell_\text{softmax}(s, y) = -\log p_y = \log \sum_j e^{s_j} - s_y.$$
 #
-# This time the sum includes the true class. For our cat, divide top and bottom by $e^{13}$:
+# The last form follows from $-\log(a/b) = \log b - \log a$ and $\log e^{s_y} = s_y$. This time the sum includes the true class. For our cat, divide top and bottom by $e^{13}$:
 #
 # $$p_\text{cat} = \frac{e^{13}}{e^{13} + e^{-7} + e^{11}} = \frac{1}{1 + e^{-20} + e^{-2}} \approx 0.881, \qquad \ell_\text{softmax} \approx 0.127.$$
 #
@@ -297,14 +297,14 @@ if ready("add_bias_column", "hinge_loss_single", "l2_penalty"):
 #
 # ### Exercise 4: the softmax loss
 #
-# Write the softmax loss of one sample, so that it also works for scores far from 0.
+# Write the softmax loss of one sample, so that it also works for scores far from 0, and far from each other. `np.log` is the natural logarithm.
 
 # %% nbgrader={"grade": false, "grade_id": "softmax_loss_single", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def softmax_loss_single(scores: np.ndarray, label: int) -> float:
     """The softmax loss of one sample, which stays finite even for scores in the thousands.
 
     scores: (C,) the sample's score for each class. They must be left unchanged.
-    label: the index of its true class, from 0 to C - 1.
+    label: the index of its true class, whose score is at most 100 below the highest.
     Returns a number.
     """
     ### BEGIN SOLUTION
@@ -326,7 +326,7 @@ if ready("hinge_loss_single", "softmax_loss_single"):
     plots.plot_two_losses(hinge_loss_single, softmax_loss_single)
 
 # %% [markdown]
-# On the left, the two losses agree about bad mistakes: both rise by about 1 for each point of lead lost. The close-up on the right shows where they part. Softmax gets ever closer to 0 and never arrives. The hinge arrives, at a lead of 1, and stays.
+# The picture is for a sample with just one rival. On the left, the two losses agree about bad mistakes: both rise by about 1 for each point of lead lost. The close-up on the right shows where they part. Softmax gets ever closer to 0 and never arrives. The hinge arrives, at a lead of 1, and stays.
 
 # %% [markdown] nbgrader={"grade": false, "grade_id": "question_safe_samples", "locked": true, "schema_version": 3, "solution": false, "task": false}
 # ### In your own words

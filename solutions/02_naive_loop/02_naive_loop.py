@@ -27,7 +27,7 @@ from course_lib.widgets.naive_loop import explore_descent
 #
 # Take a function of several numbers. Hold all of them still but one, and ask how fast the function changes as that one rises. The answer is a **partial derivative**, written with a curly $\partial$. If $\partial \ell / \partial s_1 = -2$, then raising $s_1$ by 0.01 lowers $\ell$ by about 0.02.
 #
-# The **gradient** collects all the partial derivatives in an array *of the same shape as the input*. So the gradient with respect to $C$ scores has $C$ entries, and the gradient with respect to a $(D, C)$ matrix $W$ is a $(D, C)$ matrix, which we call `dW` in code. The gradient points uphill. To lower the loss, we will step the other way.
+# The **gradient** collects all the partial derivatives in an array *of the same shape as the input*. So the gradient with respect to $C$ scores has $C$ entries, and the gradient with respect to a $(D, C)$ matrix $W$ is a $(D, C)$ matrix, which we call `dW` in code. The gradient points uphill: raise each number whose derivative is positive, lower each whose derivative is negative, and every one of those small changes raises the loss. To lower it, we will step the other way.
 #
 # The weights reach the loss by way of the scores:
 #
@@ -63,7 +63,7 @@ for j in range(4):
 plots.plot_slices()
 
 # %% [markdown]
-# Each panel moves one score and holds the others still; the dot is our example. A rival's score appears in its own term only, so its slope is 0 or 1. The true score appears, with a minus sign, in *every* term, so it collects $-1$ from each violation. As it rises past one rival after another, its slope eases from $-2$ to $-1$ to $0$.
+# Each panel moves one score and holds the others still; the dot is our example. A rival's score appears in its own term only, so its slope is 0 or 1. The true score appears, with a minus sign, in *every* term, so it collects $-1$ from each violation. As it gets 1 clear of one rival after another, its slope eases from $-2$ to $-1$ to $0$.
 #
 # Nothing here was special to our numbers. Write $g_j$ for $\partial \ell / \partial s_j$. Then
 #
@@ -143,7 +143,7 @@ x = np.array([2.0, 1.0])
 W = np.array([[1.0, 1.0, -1.0, 1.5], [1.0, 0.5, 1.0, 1.0]])
 
 measured = np.zeros((2, 4))
-for d, j in np.ndindex(2, 4):
+for d, j in np.ndindex(2, 4):  # every row d with every column j
     nudged = W.copy()
     nudged[d, j] += 0.01
     measured[d, j] = (hinge_loss_single(x @ nudged, 0) - hinge_loss_single(x @ W, 0)) / 0.01
@@ -214,7 +214,7 @@ if ready("weight_gradient_single", "prediction_row_sum"):
 
 
 # %% [markdown]
-# Whatever a violation gives to a rival's column, it takes from the true class's. There is a reason behind this: the loss sees only *differences* of scores, so adding the same amount to a whole row of $W$ cannot change it. Keep this as a quick test of any gradient of the data loss.
+# Whatever a violation gives to a rival's column, it takes from the true class's. There is a reason behind this: the loss sees only *differences* of scores, so adding the same amount to a whole row of $W$ cannot change it. That row's slopes must therefore cancel. Keep this as a quick test of any gradient of the data loss.
 #
 # ## Step 3: the mean and the penalty
 #
@@ -236,7 +236,7 @@ if ready("weight_gradient_single", "prediction_row_sum"):
 #
 # ### Exercise 3: the loss and its gradient
 #
-# Return both $L$ and its gradient. Loop over the samples; lesson 3 will make it fast. You may call `hinge_loss_single` and your two functions above. The check marks the data loss, the penalty and their two gradients separately, so it can tell you which one needs work.
+# Return both $L$ and its gradient. Loop over the samples; lesson 3 will make it fast. `X` already has all $D$ features, so add no column to it. You may call your two functions above, and `hinge_loss_single(scores, label)`, which the first cell imported. The check marks the data loss, the penalty and their two gradients separately, so it can tell you which one needs work.
 
 # %% nbgrader={"grade": false, "grade_id": "svm_loss_naive", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def svm_loss_naive(
@@ -283,7 +283,7 @@ hidden_check("svm_loss_naive")
 #
 # $$W \leftarrow W - \eta \cdot \text{dW}.$$
 #
-# The number $\eta$ (eta) is the **learning rate**, which sets the length of a step. We will try it on three clouds of points with two features each, so that we can see the classifier. Every place in the plane is coloured by the class that has the top score there. These are the **decision regions**, and their borders are straight because the scores are linear.
+# The number $\eta$ (eta) is the **learning rate**, which sets the length of a step. We will try it on three clouds of points with two features each, so that we can see the classifier. Every place in the plane takes the colour of the class that has the top score there, so a point is classified correctly when it lies on its own colour. These are the **decision regions**, and their borders are straight because the scores are linear.
 
 # %% tags=["experiment"]
 rng = np.random.default_rng(2)
@@ -309,7 +309,7 @@ if ready("svm_loss_naive"):
     plots.plot_descent(path, losses, X, y, steps=[0, 2, 40])
 
 # %% [markdown]
-# We began with nearly every point in the wrong region. Two steps later the regions have begun to swing round, and by step 40 each cloud has its own. The loss does not reach 0, because the penalty is never free and the clouds' edges come too close together.
+# We began with every point in the wrong region. Two steps later the regions have begun to swing round, and by step 40 each cloud has its own. The loss does not reach 0, because the penalty is never free and the clouds' edges come too close together.
 #
 # Only samples with a violation add anything to the gradient. **Before you move the slider,** decide where in the picture those samples will be at step 40. Will they all be misclassified?
 
@@ -318,7 +318,7 @@ if ready("svm_loss_naive"):
     explore_descent(descend(learning_rate=0.1)[0], X, y)
 
 # %% [markdown]
-# At first every sample pulls on the weights. In the end only those near a border do, and most of these are on the correct side: they win, but by less than the margin. The samples deep inside their regions have dropped out of the gradient altogether. The few that remain hold the borders in place, and in lesson 6 they will get the name that the whole method is called after: *support vectors*.
+# At first every sample pulls on the weights. By step 40 only 17 do, all near a border, and 13 of these are on the correct side: they win, but by less than the margin. The samples deep inside their regions have dropped out of the gradient altogether. The few that remain hold the borders in place, and in lesson 6 they will get the name that the whole method is called after: *support vectors*.
 #
 # ## Breaking it: a step too long
 #
@@ -334,7 +334,7 @@ if ready("svm_loss_naive"):
 # %% [markdown]
 # The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and never settles.
 #
-# Think back to step 1. We dropped each $\max$ by assuming that the violations stay the same. The gradient describes the loss only as far as that holds, which is up to the next kink. A long step sails past many kinks, to a place about which the gradient knew nothing. So a loss that jumps about does not prove that your gradient is wrong. Lesson 4 gives you a real test of that, and lesson 5 shows how to choose the step.
+# Think back to step 1. We dropped each $\max$ by assuming that the violations stay the same. The gradient describes the data loss only as far as that holds, which is up to the next kink. A long step sails past many kinks, to a place about which the gradient knew nothing. So a loss that jumps about does not prove that your gradient is wrong. Lesson 4 gives you a real test of that, and lesson 5 shows how to choose the step.
 
 # %% [markdown] nbgrader={"grade": false, "grade_id": "question_no_violations", "locked": true, "schema_version": 3, "solution": false, "task": false}
 # ### In your own words

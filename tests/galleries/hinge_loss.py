@@ -64,12 +64,12 @@ def sums_everything(scores, label, delta=1.0):
     return np.maximum(0, scores - scores[label] + delta).sum()
 
 
-@wrong("hinge_loss_single")
+@wrong("hinge_loss_single", "one_taken_off")
 def subtracts_one(scores, label, delta=1.0):
     return np.maximum(0, scores - scores[label] + delta).sum() - 1
 
 
-@wrong("hinge_loss_single")
+@wrong("hinge_loss_single", "top_score_for_true")
 def leads_from_the_top_score(scores, label, delta=1.0):
     return np.maximum(0, np.delete(scores, label) - scores.max() + delta).sum()
 
@@ -94,7 +94,7 @@ def as_text():
     return " 6 "
 
 
-@wrong("prediction_tiny_weights")
+@wrong("prediction_tiny_weights", "summed_over_samples")
 def summed_over_samples():
     return 1200
 
@@ -114,7 +114,7 @@ def from_older_notes(W, reg):
     return reg / 2 * (W * W).sum()
 
 
-@wrong("l2_penalty")
+@wrong("l2_penalty", "bias_spared")
 def spares_the_bias(W, reg):
     return reg * (W[:-1] ** 2).sum()
 
@@ -138,6 +138,23 @@ def straight_from_the_formula(scores, label):
 @wrong("softmax_loss_single", "not_shifted")
 def with_math_exp(scores, label):
     return math.log(sum(math.exp(s) for s in scores)) - scores[label]
+
+
+@right("softmax_loss_single")
+def shifts_by_the_true_score(scores, label):
+    return np.log(np.exp(scores - scores[label]).sum())
+
+
+@wrong("softmax_loss_single", "shifted_by_wrong_score")
+def shifts_by_the_mean(scores, label):
+    centred = scores - scores.mean()
+    return np.log(np.exp(centred).sum()) - centred[label]
+
+
+@wrong("softmax_loss_single", "probability_padded")
+def clips_the_probability(scores, label):
+    e = np.exp(scores - scores.max())
+    return -np.log(max(e[label] / e.sum(), 1e-15))
 
 
 @wrong("softmax_loss_single")

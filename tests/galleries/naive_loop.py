@@ -26,7 +26,7 @@ def whole_numbers_in_a_list(scores, label):
     return g
 
 
-@wrong("score_gradient_single")
+@wrong("score_gradient_single", "inconsistent_at_kink")
 def inconsistent_at_the_kink(scores, label):
     g = slopes(scores, label, 1.0)
     g[label] = slopes(scores, label)[label]
@@ -38,6 +38,23 @@ def minus_the_whole_mask(scores, label):
     g = (scores - scores[label] + 1 > 0) * 1.0
     g[label] = -g.sum()
     return g
+
+
+@wrong("score_gradient_single", "boolean_array")
+def stays_a_mask(scores, label):
+    g = scores - scores[label] + 1 > 0
+    g[label] = 1 - g.sum()
+    return g
+
+
+@right("weight_gradient_single")
+def counts_the_kink(W, x, label):
+    return np.column_stack([g * x for g in whole_numbers_in_a_list(x @ W, label)])
+
+
+@wrong("weight_gradient_single")
+def passes_on_the_inconsistency(W, x, label):
+    return np.outer(x, inconsistent_at_the_kink(x @ W, label))
 
 
 @right("weight_gradient_single")
@@ -110,6 +127,46 @@ def prints_and_warns(W, X, y, reg):
     return counts_and_divides_in_place(W, X, y, reg)
 
 
+@right("svm_loss_naive")
+def pays_a_share_of_the_penalty_per_sample(W, X, y, reg):
+    loss, dW = 0, 0
+    for i in range(len(y)):
+        loss += (hinge_loss_single(X[i] @ W, y[i]) + reg * np.vdot(W, W)) / len(y)
+        dW = dW + (by_broadcasting(W, X[i], y[i]) + 2 * reg * W) / len(y)
+    return loss, dW
+
+
+@right("svm_loss_naive")
+def lets_the_true_class_cancel_itself(W, X, y, reg):
+    loss, rows = 0.0, np.zeros(W.T.shape)
+    for i, j in np.ndindex(len(X), len(rows)):
+        if (shortfall := X[i] @ (W[:, j] - W[:, y[i]]) + 1) > 1e-12:
+            loss += shortfall
+            rows[j] += X[i]
+            rows[y[i]] -= X[i]
+    return loss / len(X) - 1 + reg * (W**2).sum(), (rows.T / len(X) + 2 * reg * W).tolist()
+
+
+@wrong("svm_loss_naive")
+def squeezes_the_samples(W, X, y, reg):
+    return counts_and_divides_in_place(W, X.squeeze(), y, reg)
+
+
+@wrong("svm_loss_naive", score=4)
+def rounds_the_scores_for_the_gradient(W, X, y, reg):
+    G = [slopes(s, label) for s, label in zip((X @ W).round(3), y, strict=True)]
+    return counts_and_divides_in_place(W, X, y, reg)[0], X.T @ G / len(X) + 2 * reg * W
+
+
+@wrong("svm_loss_naive", "divided_inside_loop", score=2)
+def division_indented_too_far(W, X, y, reg):
+    loss, dW = 0.0, np.zeros(W.shape)
+    for x, label in zip(X, y, strict=True):
+        loss = (loss + hinge_loss_single(x @ W, label)) / len(X)
+        dW = (dW + by_broadcasting(W, x, label)) / len(X)
+    return loss + reg * (W**2).sum(), dW + 2 * reg * W
+
+
 @wrong("svm_loss_naive", "half_reg", score=4)
 def from_older_notes(W, X, y, reg):
     return counts_and_divides_in_place(W, X, y, reg / 2)
@@ -133,7 +190,7 @@ def made_for_cifar(W, X, y, reg):
     return loss / len(X) + reg * (W**2).sum(), dW.reshape(-1, 10) / len(X) + 2 * reg * W
 
 
-@wrong("svm_loss_naive")
+@wrong("svm_loss_naive", "penalty_spares_bias", score=4)
 def spares_the_bias_row(W, X, y, reg):
     loss, dW = data_term(W, X, y)
     penalised = np.vstack([W[:-1], 0 * W[-1:]])
