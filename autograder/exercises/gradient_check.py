@@ -1,91 +1,17 @@
 """The exercises of lesson 04."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from autograder.exercises.spec import Case, Exercise, Mistake, Part, prediction
+from autograder.exercises import gradient_check_cases as cases
+from autograder.exercises.spec import Exercise, Mistake, Part, prediction
 from course_lib.checking.judge import CHANGES_INPUTS
 from course_lib.checking.rules import gradient_check as rules
 from course_lib.reference import gradient_check as reference
 
-
-def _entries(rng: np.random.Generator, *shape: int) -> np.ndarray:
-    """Numbers of both signs, none of them near 0."""
-    signs = np.resize([1, -1, 1], shape)
-    return signs * rng.uniform(0.5, 2, shape).round(2)
-
-
-def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
-    with_zero = _entries(rng, 2, 2) * np.tri(2)
-    for description, f, x, h in [
-        ("two entries and a large step", rules.CUBES, _entries(rng, 2), 0.5),
-        ("entries that affect each other, and a large step", rules.COUPLED, _entries(rng, 3), 0.25),
-        ("a wide matrix", rules.WAVES, _entries(rng, 2, 3), 0.1),
-        ("a tall matrix and a small step", rules.CORNER, _entries(rng, 3, 2), 1e-6),
-        ("a square matrix with a zero in it", rules.COUPLED, with_zero, 0.2),
-        ("three axes", rules.CORNER, _entries(rng, 2, 2, 2), 0.3),
-        ("four axes, two of length 1", rules.COUPLED, _entries(rng, 1, 2, 1, 2), 0.01),
-        ("a long vector of large entries", rules.CUBES, 20 * _entries(rng, 11), 1.5),
-        ("an array of integers", rules.WAVES, rng.integers(1, 9, 4) * [1, -1, 1, 1], 0.01),
-    ]:
-        yield Case(description, {"f": f, "x": x, "h": h})
-    yield Case("the default step", {"f": rules.WAVES, "x": _entries(rng, 3)})
-
-
-def _error_cases(rng: np.random.Generator) -> Iterator[Case]:
-    def pair(*factors: float) -> dict[str, np.ndarray]:
-        a = _entries(rng, len(factors))
-        return {"a": a, "b": a * factors}
-
-    yield Case("two pairs", pair(1.5, 1.1))
-    yield Case("the worst pair is negative", pair(1.1, rng.uniform(0.2, 0.4), 1.2))
-    yield Case("the worst pair is a little too large", pair(1, 1, rng.uniform(1.01, 1.02)))
-    yield Case("opposite signs", pair(1.2, 1, -0.5))
-    a, b = pair(1.05, 1.1, 1, 1, 2, 0.9).values()
-    sizes = np.array([100, 1, 1, 1, 0.01, 1])
-    matrices = {"a": (a * sizes).reshape(2, 3), "b": (b * sizes).reshape(2, 3)}
-    yield Case("a matrix whose worst pair is its smallest", matrices)
-    yield Case("tiny entries", {name: 1e-6 * v for name, v in pair(3, 1, 1.1).items()})
-    yield Case("a pair of zeros", {name: v * [1, 0, 1] for name, v in pair(1.3, 1, 1).items()})
-    yield Case("one entry of a pair is zero", pair(1, 0, 1.1))
-    yield Case("nothing but zeros", {"a": np.zeros(3), "b": np.zeros(3)})
-
-
-def _direction_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for description, f, shape, h in [
-        ("two entries and a large step", rules.CUBES, (2,), 0.5),
-        ("a matrix", rules.COUPLED, (2, 3), 0.25),
-        ("three axes and a small step", rules.WAVES, (3, 2, 2), 1e-4),
-    ]:
-        x, v = _entries(rng, *shape), _entries(rng, *shape)
-        yield Case(description, {"f": f, "x": x, "v": v, "h": h})
-    inputs = {"f": rules.CORNER, "x": _entries(rng, 4), "v": _entries(rng, 4)}
-    yield Case("the default step", inputs)
-
-
-def _kink_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # The first rival's term rises through 0 and the second's falls, so their total stays put.
-    X = rng.uniform(0.9, 1.1, (1, 1))
-    W, V = np.array([[1.0, 0, 0]]), np.array([[0.0, 1, -1]])
-    inputs = {"W": W, "V": V, "X": X, "y": np.array([0]), "h": 0.5}
-    yield Case("one violation appears and another goes", inputs)
-    for description, (N, D, C), h in [
-        ("a step too small to cross anything", (4, 2, 3), 1e-9),
-        ("many samples", (60, 3, 5), 0.3),
-        ("as many samples as classes", (12, 4, 12), 0.15),
-        ("a long step", (30, 2, 4), 2.0),
-    ]:
-        W, V = rng.normal(size=(2, D, C))
-        X, y = rng.normal(size=(N, D)), rng.integers(C, size=N)
-        yield Case(description, {"W": W, "V": V, "X": X, "y": y, "h": h})
-
-
 _NUMERICAL_GRADIENT = Exercise(
     reference.numerical_gradient,
     section="One entry at a time",
-    cases=_gradient_cases,
+    cases=cases.gradient_cases,
     rule=rules.NumericalGradient,
     returns=["gradient"],
     forbidden=["scipy"],
@@ -129,7 +55,7 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "ends_swapped",
-            "Every slope has the wrong sign. The rise is the value above less the value below.",
+            "Every slope has the wrong sign. The rise is the value above minus the value below.",
             edits={"above - below": "below - above"},
         ),
         Mistake(
@@ -140,9 +66,61 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "aliased_points",
-            "Every slope is 0, so `f` saw the same numbers twice. `a = x` makes no copy: it is a "
-            "second name for one array, and a change through either name shows in both.",
+            "Every slope is 0, so `f` saw the same numbers twice. Either your two points are one "
+            "array (`a = x` makes no copy), or you move a copy and give `f` the unmoved original "
+            "(`flatten` and `astype` make copies).",
             edits={"= f(point)": "= point", "above - below": "f(above) - f(below)"},
+        ),
+        Mistake(
+            "h_left_out",
+            "You halve the rise but do not divide it by h. The run between your points is 2h.",
+            edits={"(2 * h)": "2"},
+        ),
+        Mistake(
+            "rise_only",
+            "You return the rise. A slope is the rise divided by the run.",
+            edits={" / (2 * h)": ""},
+        ),
+        Mistake(
+            "rise_not_bracketed",
+            "Only the second value of `f` is divided. Put brackets round the whole rise.",
+            edits={"(above - below)": "above - below"},
+        ),
+        Mistake(
+            "first_entry_only",
+            "Only the first entry has a slope. Is your `return` inside the loop?",
+            edits={"    return gradient": "        return gradient"},
+        ),
+        Mistake(
+            "last_entry_only",
+            "Only the last entry has a slope. Is the line that stores it outside the loop?",
+            edits={"        gradient[index]": "    gradient[index]"},
+        ),
+        Mistake(
+            "steps_pile_up",
+            "Each entry's step is still there when you move the next, so only the first slope is "
+            "right. Start from x afresh for every entry.",
+            body="""
+                step, gradient = np.zeros(x.shape), np.zeros(x.shape)
+                for index in np.ndindex(x.shape):
+                    step[index] = h
+                    gradient[index] = (f(x + step) - f(x - step)) / (2 * h)
+                return gradient
+            """,
+        ),
+        Mistake(
+            "values_as_indices",
+            "You index with the values in `x`. Loop over its positions instead, which "
+            "`np.ndindex` gives from its shape.",
+            edits={"np.ndindex(x.shape)": "x"},
+            error="are valid indices",
+        ),
+        Mistake(
+            "matrices_only",
+            "You ask for an axis that `x` does not have. It may have any number of axes, and "
+            "`np.ndindex` copes with them all.",
+            edits={"np.ndindex(x.shape)": "np.ndindex(x.shape[0], x.shape[1])"},
+            error="tuple index out of range",
         ),
         Mistake(
             "step_ignored",
@@ -160,6 +138,12 @@ _NUMERICAL_GRADIENT = Exercise(
             "You move every entry at once, which gives one slope for them all. A partial "
             "derivative moves one entry and holds the others still.",
             body="return np.full(x.shape, (f(x + h) - f(x - h)) / (2 * h))",
+        ),
+        Mistake(
+            "one_number",
+            "You return one slope, from moving every entry at once. A gradient has a slope for "
+            "each entry, found by moving that entry alone.",
+            body="return (f(x + h) - f(x - h)) / (2 * h)",
         ),
         Mistake(
             "rows_moved",
@@ -210,7 +194,7 @@ _TINY_STEP = prediction(
 _RELATIVE_ERROR = Exercise(
     reference.relative_error,
     section="How close is close?",
-    cases=_error_cases,
+    cases=cases.error_cases,
     returns=["error"],
     parts=[Part("the error", 2, ["error"])],
     hints=[
@@ -249,6 +233,30 @@ _RELATIVE_ERROR = Exercise(
             edits={"np.where(size == 0, np.inf, size)": "size"},
         ),
         Mistake(
+            "nothing_left",
+            "You leave out the pairs of zeros, and when every pair is like that nothing is left "
+            "to take the largest of. Give them an error of 0 instead.",
+            edits={"np.max(errors)": "np.max(errors[size > 0])"},
+            by_cases=True,
+        ),
+        Mistake(
+            "gives_up_at_zeros",
+            "One pair of zeros makes you return 0 for the whole array. The others still count.",
+            edits={"np.max(errors)": "np.max(errors) * np.all(size)"},
+        ),
+        Mistake(
+            "all_errors",
+            "Those are the errors of all the pairs. Return only the worst.",
+            edits={"np.max(errors)": "errors"},
+        ),
+        Mistake(
+            "array_as_one_truth",
+            "Python's own `if` and `max` cannot compare whole arrays. Pick out entries with a "
+            "mask, and find the largest with `np.max`.",
+            edits={"np.max(errors)": "np.max(errors) if size > 0 else 0"},
+            error="truth value of an array",
+        ),
+        Mistake(
             "padded_denominator",
             "You add a small number to the bottom of every fraction. For tiny entries it is not "
             "small, and it shrinks their error. Treat only the pairs of zeros specially.",
@@ -260,13 +268,13 @@ _RELATIVE_ERROR = Exercise(
 _DIRECTIONAL_DERIVATIVE = Exercise(
     reference.directional_derivative,
     section="Every entry at once",
-    cases=_direction_cases,
+    cases=cases.direction_cases,
     rule=rules.DirectionalDerivative,
     returns=["slope"],
     forbidden=["scipy"],
     parts=[Part("the slope", 1, ["slope", rules.CALLS])],
     hints=[
-        "This is a central difference of g(t) = f(x + tv), a function of one number, at t = 0.",
+        "This is a central difference of u(t) = f(x + tv), a function of one number, at t = 0.",
         "There is no loop. Which two arrays are the points for t = h and t = −h?",
     ],
     mistakes=[
@@ -287,6 +295,26 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
             edits={"(2 * h)": "h"},
         ),
         Mistake(
+            "multiplied_by_h",
+            "You multiply by h where you should divide. Python reads `a / 2 * h` from the left.",
+            edits={"(2 * h)": "2 * h"},
+        ),
+        Mistake(
+            "direction_ignored",
+            "You move every entry by h, whatever `v` is. The move should be h times `v`.",
+            edits={"h * v": "h"},
+        ),
+        Mistake(
+            "whole_direction",
+            "Your points lie a whole `v` from x. They should lie only h times `v` from it.",
+            edits={"h * v": "v"},
+        ),
+        Mistake(
+            "divided_by_direction",
+            "You divide by `v`, which gives an array. The run is measured in t, from −h to h.",
+            edits={"(2 * h)": "(2 * h * v)"},
+        ),
+        Mistake(
             "whole_gradient",
             "You call `f` for every entry. A direction is worth having because two calls do.",
             body="return np.sum(numerical_gradient(f, x, h) * v)",
@@ -298,7 +326,7 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
 _COUNT_KINKS = Exercise(
     reference.count_kinks,
     section="When correct code fails",
-    cases=_kink_cases,
+    cases=cases.kink_cases,
     returns=["count"],
     parts=[Part("the count", 2, ["count"])],
     hints=[
@@ -319,9 +347,21 @@ _COUNT_KINKS = Exercise(
         ),
         Mistake(
             "costs_compared",
-            "You count every cost that changes. A violation that merely grows or shrinks stays on "
-            "the slope of its hinge: ask only whether each pair is a violation.",
+            "You count every pair that is a violation at either end, as comparing the costs "
+            "themselves does. One that is a violation at both ends never leaves its slope.",
             edits={" > 0": ""},
+        ),
+        Mistake(
+            "never_negative",
+            "Your count is always 0. If you look for a change of sign, remember that a margin "
+            "matrix has no negative entries: a safe rival holds 0.",
+            edits={"np.sum(ahead != behind)": "0"},
+        ),
+        Mistake(
+            "masks_subtracted",
+            "NumPy will not subtract one mask from another. Ask where the two are unequal.",
+            edits={"ahead != behind": "ahead - behind"},
+            error="numpy boolean subtract",
         ),
         Mistake(
             "one_way_crossings",

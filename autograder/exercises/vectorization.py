@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.loss_cases import PARTS, PENALTY_MISTAKES, loss_cases, problem
+from autograder.exercises import vectorization_mistakes as shared
+from autograder.exercises.loss_cases import PARTS, loss_cases, problem
 from autograder.exercises.spec import Case, Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS, LOOPS
+from course_lib.checking.judge import CHANGES_INPUTS
 from course_lib.checking.rules.naive_loop import LossAndGradient
 from course_lib.reference import vectorization as reference
-
-_NO_BROADCAST = "operands could not be broadcast"
 
 
 def _scores(rng: np.random.Generator, N: int, C: int, classes: Any = None) -> dict[str, Any]:
@@ -40,27 +39,6 @@ def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("tiny violations, and a sample with none", {"margins": margins, "y": np.arange(4)})
 
 
-def _loops(message: str, body: str) -> Mistake:
-    return Mistake("loops_over_samples", message, body=body, symptom=LOOPS)
-
-
-# The whole computation in one place, so that a mistake can edit any step of it.
-_IN_FULL = """
-    N = len(X)
-    rows, scores = np.arange(N), X @ W
-    shortfalls = scores - scores[rows, y][:, None] + 1
-    margins = np.maximum(0, shortfalls)
-    margins[rows, y] = 0
-    A = 1.0 * (margins > 0)
-    A[rows, y] = -A.sum(axis=1)
-    return margins.sum() / N + reg * np.sum(W**2), X.T @ A / N + 2 * reg * W
-"""
-
-
-def _slip(name: str, message: str, edits: dict[str, str], **recognition: Any) -> Mistake:
-    return Mistake(name, message, edits, _IN_FULL, **recognition)
-
-
 _TRUE_CLASS_SCORES = Exercise(
     reference.true_class_scores,
     section="Picking one score from each row",
@@ -85,6 +63,20 @@ _TRUE_CLASS_SCORES = Exercise(
             body="return scores[y]",
         ),
         Mistake(
+            "rows_miscounted",
+            "Your two index arrays differ in length, so they cannot be paired off. You need one "
+            "row number for each sample.",
+            edits={"len(y)": "scores.shape[1]"},
+            error="indexing arrays could not be broadcast",
+        ),
+        Mistake(
+            "indices_swapped",
+            "An index is out of range. The first array holds the rows, 0 to N − 1, and the second "
+            "holds the column to take from each.",
+            body="return scores[y, np.arange(len(y))]",
+            error="is out of bounds for axis",
+        ),
+        Mistake(
             "highest_score",
             "That is the score of the predicted class. The true class need not be winning.",
             body="return scores.max(axis=1)",
@@ -94,7 +86,7 @@ _TRUE_CLASS_SCORES = Exercise(
             "The numbers are right, but they stand in a column. Return shape (N,) here.",
             edits={", y]": ", y][:, None]"},
         ),
-        _loops(
+        shared.loops(
             "You pick the scores one by one, in a loop or a comprehension. Index with two arrays, "
             "and NumPy picks them all.",
             "return [row[label] for row, label in zip(scores, y)]",
@@ -118,7 +110,7 @@ _SQUARE_BATCH = prediction(
         ),
         Mistake(
             "subtracted_backwards",
-            "Check the order: `own` is taken from `square`.",
+            "Check the order: `own` is subtracted from `square`.",
             body="return 5",
         ),
     ],
@@ -139,10 +131,9 @@ _MARGIN_MATRIX = Exercise(
     mistakes=[
         Mistake(
             "true_scores_as_row",
-            "The true scores have shape (N,), so NumPy lays them along a row. That fails when N "
-            "differs from C, and is silently wrong when it does not. Stand them in a column.",
+            shared.AS_ROW,
             edits={"[:, None]": ""},
-            error=_NO_BROADCAST,
+            error=shared.NO_BROADCAST,
         ),
         Mistake(
             "true_class_costs_one",
@@ -152,18 +143,17 @@ _MARGIN_MATRIX = Exercise(
         ),
         Mistake(
             "columns_cleared",
-            "You clear the whole column of every label that occurs. Clear one entry in each row.",
+            shared.COLUMNS_CLEARED,
             edits={"margins[np.arange(len(y)), y]": "margins[:, y]"},
         ),
         Mistake(
             "cleared_by_value",
-            "You find the true class by its value. A rival that ties with it has the same value, "
-            "and should cost 1. Find it by its position.",
+            shared.BY_VALUE,
             edits={"margins[np.arange(len(y)), y]": "margins[margins == 1]"},
         ),
         Mistake(
             "negative_costs",
-            "Safe rivals have negative entries. The hinge charges them 0, and gives no refund.",
+            shared.NEGATIVE_COSTS,
             edits={"np.maximum(0, ": "("},
         ),
         Mistake(
@@ -173,15 +163,32 @@ _MARGIN_MATRIX = Exercise(
         ),
         Mistake(
             "lead_reversed",
-            "Your subtraction is the wrong way round. A cost should grow with the rival's score.",
+            shared.REVERSED,
             edits={"scores - true": "-scores + true"},
         ),
         Mistake(
             "max_for_maximum",
-            "`np.max` finds the largest entry, and takes its second argument for an axis. To work "
-            "entry by entry, use `np.maximum`.",
+            shared.NUMPY_MAX,
             edits={"np.maximum": "np.max"},
             error="only integer scalar arrays can be converted",
+        ),
+        Mistake(
+            "array_as_one_truth",
+            shared.ONE_TRUTH,
+            edits={"np.maximum": "max"},
+            error="truth value of an array",
+        ),
+        Mistake(
+            "axis_for_floor",
+            "An array has fewer axes than you index. `np.max(a, 0)` removes axis 0; to cut off "
+            "at 0 entry by entry, use `np.maximum`.",
+            edits={"np.maximum(0, ": "np.max(", " + 1)": " + 1, 0)"},
+            error="array is 1-dimensional, but 2 were indexed",
+        ),
+        Mistake(
+            "margin_outside_hinge",
+            shared.MARGIN_OUTSIDE,
+            edits={" + 1)": ") + 1"},
         ),
         Mistake(
             "scores_overwritten",
@@ -212,6 +219,13 @@ _COEFFICIENT_MATRIX = Exercise(
             edits={".astype(margins.dtype)": ""},
         ),
         Mistake(
+            "counts_in_a_column",
+            "Your counts stand in a column, (N, 1). Two index arrays pick out a flat array of "
+            "shape (N,), so what you write there must be flat too.",
+            edits={"axis=1": "axis=1, keepdims=True"},
+            error=",1) could not be broadcast to indexing result",
+        ),
+        Mistake(
             "counted_down_columns",
             "You have one count per class, where you need one per sample. Check the axis of your "
             "sum: it is the one that disappears.",
@@ -220,8 +234,7 @@ _COEFFICIENT_MATRIX = Exercise(
         ),
         Mistake(
             "counted_over_batch",
-            "Every sample gets the count for the whole batch. Without an axis, a sum adds up all "
-            "the entries.",
+            shared.WHOLE_BATCH,
             edits={"axis=1": ""},
         ),
         Mistake(
@@ -231,7 +244,7 @@ _COEFFICIENT_MATRIX = Exercise(
         ),
         Mistake(
             "count_not_negated",
-            "The true class's entry has the wrong sign. Raising its score lowers the loss.",
+            shared.NOT_NEGATED,
             edits={"-coefficients": "coefficients"},
         ),
         Mistake(
@@ -242,8 +255,7 @@ _COEFFICIENT_MATRIX = Exercise(
         ),
         Mistake(
             "zeros_marked",
-            "Every entry counts as a violation. The margin matrix has no negative entries, so "
-            "`>= 0` is true everywhere.",
+            shared.ZEROS_MARKED,
             edits={"> 0": ">= 0"},
         ),
         Mistake(
@@ -251,6 +263,8 @@ _COEFFICIENT_MATRIX = Exercise(
             "Your entries are costs. A violation has slope 1, however large or small its cost.",
             edits={"(margins > 0)": "margins"},
         ),
+        Mistake("costs_summed", shared.COSTS_SUMMED, edits={"-coefficients": "-margins"}),
+        Mistake("columns_written", shared.COLUMNS_WRITTEN, edits={"np.arange(len(y))": ":"}),
         Mistake(
             "margins_overwritten",
             "You turn the caller's `margins` into coefficients, but the loss still needs them. "
@@ -275,138 +289,7 @@ _LOSS = Exercise(
         "`dW` has shape (D, C). Only one product of an (N, D) and an (N, C) array gives that.",
         "Both results are a mean over samples, and then gain a term from the penalty.",
     ],
-    mistakes=[
-        *PENALTY_MISTAKES,
-        _loops(
-            "Your function still loops over the samples, itself or in a function that it calls. A "
-            "comprehension or `np.apply_along_axis` is a loop too. The product with Xᵀ does the "
-            "adding up for you.",
-            _IN_FULL.replace("X.T @ A", "sum(np.outer(x, a) for x, a in zip(X, A))"),
-        ),
-        _slip(
-            "gradient_not_averaged",
-            "Your gradient is N times too large. The product adds up the samples' gradients, and "
-            "the loss is their mean.",
-            {"A / N": "A"},
-        ),
-        _slip(
-            "loss_not_averaged",
-            "Your data loss is the total of the margin matrix. It should be the mean per sample.",
-            {"sum() / N": "sum()"},
-        ),
-        _slip(
-            "mean_over_entries",
-            "Your data loss is C times too small. The mean of a matrix divides by all N·C entries, "
-            "but a sample's loss is the sum of its row.",
-            {"sum() / N": "mean()"},
-        ),
-        _slip(
-            "divided_by_wrong_size",
-            "You divide by the number of features. The mean is over samples, the rows of `X`.",
-            {"/ N": "/ len(W)"},
-        ),
-        # Two of the cases have seven samples, and neither has any size of 10.
-        _slip(
-            "ten_classes",
-            "You build an array with ten columns, whatever the number of classes. The shape of "
-            "`W` gives C.",
-            {"A = 1.0 * ": "A = np.ones((N, 10)) * "},
-            error="(7,10)",
-        ),
-        _slip(
-            "shapes_clash",
-            "Arrays of different shapes meet. Check that the true scores stand in a column, and "
-            "that your product has the shape of `W`, (D, C), and not (C, D).",
-            {"X.T @ A": "A.T @ X"},
-            error=_NO_BROADCAST,
-        ),
-        _slip(
-            "product_misaligned",
-            "The inner sizes of a matrix product do not match. Write down both shapes: the axis "
-            "that is summed over must be last on the left and first on the right.",
-            {"X.T @ A": "X @ A"},
-            error="matmul: Input operand 1 has a mismatch",
-        ),
-        _slip(
-            "counts_misshapen",
-            "The counts do not fit the entries that you write them to. There should be one for "
-            "each sample, in shape (N,). Check the axis of your sum.",
-            {"axis=1": "axis=0"},
-            error="could not be broadcast to indexing result",
-        ),
-        _slip(
-            "true_class_in_loss",
-            "Your data loss is too large by exactly 1: each true class pays the margin to itself.",
-            {"sum() / N": "sum() / N + 1"},
-        ),
-        _slip(
-            "true_class_as_violation",
-            "The true class is counted among its own violations, so its coefficient is 1 too low.",
-            {"-A.sum(axis=1)": "-A.sum(axis=1) - 1"},
-        ),
-        _slip(
-            "margin_left_out",
-            "The margin of 1 is missing, so a rival that trails narrowly goes free.",
-            {"None] + 1": "None]"},
-        ),
-        _slip(
-            "margin_left_out_of_gradient",
-            "Your gradient counts only rivals that beat the true class. It needs the same "
-            "violations as the loss, margin included.",
-            {"margins > 0": "margins > 1"},
-        ),
-        _slip(
-            "mask_ignored",
-            "Every rival counts in your gradient, even those that are safely behind. Once costs "
-            "are cut off at 0, a test for `>= 0` is true everywhere.",
-            {"margins > 0": "np.arange(W.shape[1]) != y[:, None]"},
-        ),
-        _slip(
-            "costs_for_slopes",
-            "Your gradient scales each violation by its cost. The hinge's slope is always 1.",
-            {"(margins > 0)": "margins"},
-        ),
-        _slip(
-            "true_class_forgotten",
-            "The rivals' coefficients are right, but each true class's is 0.",
-            {"-A.sum(axis=1)": "0"},
-        ),
-        _slip(
-            "true_class_once",
-            "Each true class has the coefficient −1. It should be minus the number of violations.",
-            {"-A.sum(axis=1)": "-1"},
-        ),
-        _slip(
-            "still_booleans",
-            "Your coefficients are booleans, so a negative count is stored as `True`, which is 1.",
-            {"1.0 * ": ""},
-        ),
-        _slip(
-            "gradient_overwritten",
-            "Each true column loses only one sample's share. When an index array repeats a label, "
-            "`-=` keeps only the last write. Let a matrix product do the adding.",
-            {
-                "A[rows, y] = -A.sum(axis=1)": "G = X.T @ A; G[:, y] -= X.T * A.sum(axis=1)",
-                "X.T @ A / N": "G / N",
-            },
-        ),
-        _slip(
-            "signs_swapped",
-            "The data term of your gradient points downhill. A violation's coefficient is +1.",
-            {"X.T @ A": "-X.T @ A"},
-        ),
-        _slip(
-            "data_gradient_missing",
-            "With `reg=0` your gradient is zero everywhere. The coefficients never reach `dW`.",
-            {"X.T @ A": "X.T @ (0 * A)"},
-        ),
-        _slip(
-            "only_ten_classes",
-            "Your function works only when there are ten classes. The shape of `W` gives C.",
-            {"(margins > 0)": "(margins > 0)[:, range(10)]"},
-            by_cases=True,
-        ),
-    ],
+    mistakes=shared.LOSS_MISTAKES,
 )
 
 EXERCISES = [_TRUE_CLASS_SCORES, _SQUARE_BATCH, _MARGIN_MATRIX, _COEFFICIENT_MATRIX, _LOSS]

@@ -106,7 +106,7 @@ hidden_check("true_class_scores")
 # %% [markdown]
 # ## Broadcasting
 #
-# Next we must take each sample's true score from all the scores in its row. That is an $(N, C)$ matrix less $N$ numbers, and the shapes differ. NumPy handles this by **broadcasting**, which stretches the smaller array to fit. There are three rules.
+# Next we must subtract each sample's true score from all the scores in its row. That is an $(N, C)$ matrix minus $N$ numbers, and the shapes differ. NumPy handles this by **broadcasting**, which stretches the smaller array to fit. There are three rules.
 #
 # 1. Line up the two shapes from the *right*. If one has fewer axes, put 1s in front of it.
 # 2. An axis of length 1 is repeated until it matches the other array.
@@ -136,7 +136,7 @@ except ValueError as error:
 #
 # ### Predict before you run
 #
-# Let us break this on purpose. Here is a batch of three samples and three classes, with labels 0, 1 and 2. We mean to take each sample's true score from its row, but we forget the new axis.
+# Let us break this on purpose. Here is a batch of three samples and three classes, with labels 0, 1 and 2. We mean to subtract each sample's true score from every score in its row, but we forget the new axis.
 #
 # ```python
 # square = np.array([[5, 1, 2],
@@ -166,17 +166,17 @@ hidden_check("prediction_square_batch")
 # %% tags=["experiment"]
 if ready("prediction_square_batch"):
     square, own = np.array([[5, 1, 2], [0, 3, 1], [4, 2, 7]]), np.array([5, 3, 7])
-    results = {"The scores": square, "Less a column: meant": square - own[:, None]}
-    plots.plot_matrices(results | {"Less a flat array: wrong": square - own}, np.arange(3))
+    results = {"The scores": square, "Minus a column: meant": square - own[:, None]}
+    plots.plot_matrices(results | {"Minus a flat array: wrong": square - own}, np.arange(3))
 
 # %% [markdown]
-# There is no error, the shape is right, and the framed entries are even 0, as they should be. Yet every other entry is wrong. Because $N = C$, the flat array fitted as a row, and each score was compared with the true score of *a different sample*.
+# There is no error, the shape is right, and the framed entries are even 0, as they should be. Yet all six rivals' entries are wrong. Because $N = C$, the flat array fitted as a row, and each score was compared with the true score of *a different sample*.
 #
 # NumPy knows the lengths of your axes, not their meanings. So write the shape that you expect beside each line, and test with sizes that all differ.
 #
 # ## The margin matrix
 #
-# The **margin matrix** $M$ holds what each rival costs each sample. With $y_i$ for the label of sample $i$,
+# The **margin matrix** $M$ holds what each rival costs each sample. The name is the usual one, though its entries say by how much the margin was *missed*. With $y_i$ for the label of sample $i$,
 #
 # $$M_{ij} = \begin{cases} \max(0,\ S_{ij} - S_{i y_i} + 1) & \text{if } j \ne y_i, \\ 0 & \text{if } j = y_i. \end{cases}$$
 #
@@ -184,7 +184,7 @@ if ready("prediction_square_batch"):
 
 # %% tags=["experiment"]
 stages = {
-    "1. Less true score, plus 1": [[1, -0.5, -2], [0.5, 1, 1.5], [-0.5, 1, 2.5], [5, 3, 1]],
+    "1. The shortfalls": [[1, -0.5, -2], [0.5, 1, 1.5], [-0.5, 1, 2.5], [5, 3, 1]],
     "2. Negatives become 0": [[1, 0, 0], [0.5, 1, 1.5], [0, 1, 2.5], [5, 3, 1]],
     "3. True classes cleared: M": [[0, 0, 0], [0.5, 0, 1.5], [0, 0, 2.5], [5, 3, 0]],
 }
@@ -192,7 +192,7 @@ plots.plot_matrices(stages, y)
 
 
 # %% [markdown]
-# After stage 1 every framed entry is 1, because the true score has been compared with itself. Being positive, those 1s survive stage 2. Left there, they would add 1 to every sample's loss. After stage 3 the rows hold exactly the costs in our table, and the data loss is the sum of all the entries, divided by $N$:
+# Stage 1 subtracts the true score and adds 1, which gives lesson 2's shortfalls. Every framed entry is then 1, because the true score has been compared with itself. Being positive, those 1s survive stage 2. Left there, they would add 1 to every sample's loss. After stage 3 the rows hold exactly the costs in our table, and the data loss is the sum of all the entries, divided by $N$:
 #
 # $$L_\text{data} = \frac{1}{N} \sum_i \sum_j M_{ij}.$$
 #
@@ -234,7 +234,7 @@ if ready("margin_matrix"):
 #
 # ## The coefficient matrix
 #
-# Recall from lesson 2 how one sample's loss depends on its scores. Each violation is a term $s_j - s_y + 1$. It has slope $+1$ in the rival's score, and slope $-1$ in the true score. A safe rival's term is flat. So the gradient with respect to the scores has 1 at each violation, 0 at each safe rival, and minus the number of violations at the true class.
+# Recall from lesson 2 how one sample's loss depends on its scores. Each violation is a term $s_j - s_y + 1$. It has slope $+1$ in the rival's score, and slope $-1$ in the true score. A safe rival's term is flat. So $g$, the gradient with respect to the scores, has 1 at each violation, 0 at each safe rival, and minus the number of violations at the true class.
 #
 # Sample 1 has label 1 and two violations, which gives $(1, -2, 1)$. Sample 2 has label 1 and one violation, by class 2, which gives $(0, -1, 1)$. Stack these gradients as rows, and you have the **coefficient matrix**:
 #
@@ -258,6 +258,8 @@ print("a mask, after storing -3:", mask[0, 0])
 # A sum counts `True` as 1. Axis 0 left three counts, one per column, and axis 1 left four, one per row. The last line shows a trap: a mask can hold nothing but `True` and `False`, and it converts anything else without a word. `mask.astype(float)` gives a new array of ones and zeros that can hold any number.
 #
 # ### Exercise 3: the coefficient matrix
+#
+# Build $A$ from $M$ and the labels. Once more, treat every entry alike, and then repair the true classes.
 
 # %% nbgrader={"grade": false, "grade_id": "coefficient_matrix", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def coefficient_matrix(margins: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -292,21 +294,21 @@ if ready("margin_matrix", "coefficient_matrix"):
 #
 # ## One product gives the gradient
 #
-# We have the slopes with respect to the scores, and we want them with respect to the weights. Take a single weight $W_{dc}$, which joins feature $d$ to class $c$. In sample $i$ it affects only one score:
+# We have the slopes with respect to the scores, and we want them with respect to the weights. Take a single weight $W_{dj}$, which joins feature $d$ to class $j$. In sample $i$ it affects only one score:
 #
-# $$S_{ic} = X_{i0} W_{0c} + X_{i1} W_{1c} + \dots, \qquad \text{so} \qquad \frac{\partial S_{ic}}{\partial W_{dc}} = X_{id}.$$
+# $$S_{ij} = X_{i0} W_{0j} + X_{i1} W_{1j} + \dots, \qquad \text{so} \qquad \frac{\partial S_{ij}}{\partial W_{dj}} = X_{id}.$$
 #
-# That score in turn changes the sample's loss $\ell_i$ at the rate $A_{ic}$. The chain rule multiplies the two rates, and the data loss takes the mean over samples:
+# That score in turn changes the sample's loss $\ell_i$ at the rate $A_{ij}$. The chain rule multiplies the two rates, and the data loss takes the mean over samples:
 #
-# $$\frac{\partial \ell_i}{\partial W_{dc}} = X_{id} A_{ic}, \qquad \frac{\partial L_\text{data}}{\partial W_{dc}} = \frac{1}{N} \sum_i X_{id} A_{ic}.$$
+# $$\frac{\partial \ell_i}{\partial W_{dj}} = X_{id} A_{ij}, \qquad \frac{\partial L_\text{data}}{\partial W_{dj}} = \frac{1}{N} \sum_i X_{id} A_{ij}.$$
 #
 # For feature 1 and class 1 in our batch, the sum is $1 \cdot 0 + 3 \cdot (-2) + 1 \cdot (-1) + 0 \cdot 1 = -7$.
 #
-# A sum of products over a shared index is just what a matrix product computes: $(PQ)_{dc} = \sum_i P_{di} Q_{ic}$. Our first factor has its indices the other way round, so we use the **transpose** $X^\top$, in which rows and columns change places: $(X^\top)_{di} = X_{id}$. NumPy writes it `X.T`. Then
+# A sum of products over a shared index is just what a matrix product computes: $(PQ)_{dj} = \sum_i P_{di} Q_{ij}$. Our first factor has its indices the other way round, so we use the **transpose** $X^\top$, in which rows and columns change places: $(X^\top)_{di} = X_{id}$. NumPy writes it `X.T`. Then
 #
-# $$\sum_i X_{id} A_{ic} = \sum_i (X^\top)_{di} A_{ic} = (X^\top A)_{dc}.$$
+# $$\sum_i X_{id} A_{ij} = \sum_i (X^\top)_{di} A_{ij} = (X^\top A)_{dj}.$$
 #
-# **Move the sliders** to see each entry being made. Which sample never contributes? Why does each row of the result add up to 0?
+# **Move the sliders** to see each entry being made from the framed row and column. Which sample never contributes? Why does each row of the result add up to 0?
 
 # %% tags=["experiment"]
 explore_product(X, np.array([[0, 0, 0], [1, -2, 1], [0, -1, 1], [1, 1, -2]]))
@@ -315,9 +317,9 @@ explore_product(X, np.array([[0, 0, 0], [1, -2, 1], [0, -1, 1], [1, 1, -2]]))
 # %% [markdown]
 # Sample 0 never contributes, because its row of $A$ is zero. Each row of the result is a weighted sum of rows of $A$, and they all add up to 0, so it does too.
 #
-# The loop over samples has not vanished. It has become the sum inside the matrix product. The shapes tell the same story: $(D, N)$ times $(N, C)$ uses up the sample axis and leaves $(D, C)$, the shape of $W$. The penalty never involved the samples, so it stays as it was. Writing $\nabla L$ for the gradient, our `dW`:
+# The loop over samples has not vanished. It has become the sum inside the matrix product, which adds up lesson 2's outer products, one for each sample. The shapes tell the same story: $(D, N)$ times $(N, C)$ uses up the sample axis and leaves $(D, C)$, the shape of $W$. The penalty never involved the samples, so it stays as it was. Writing $\nabla L$ for the gradient, our `dW`:
 #
-# $$L = \frac{1}{N} \sum_{i,\,j} M_{ij} + \text{reg} \sum_{d,\,c} W_{dc}^2, \qquad \nabla L = \frac{1}{N} X^\top A + 2\,\text{reg}\,W.$$
+# $$L = \frac{1}{N} \sum_{i,\,j} M_{ij} + \text{reg} \sum_{d,\,j} W_{dj}^2, \qquad \nabla L = \frac{1}{N} X^\top A + 2\,\text{reg}\,W.$$
 #
 # ### Exercise 4: the whole loss
 #

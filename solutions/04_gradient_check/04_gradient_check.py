@@ -51,11 +51,11 @@ plots.plot_chords()
 #
 # $$f(x - h) = f(x) - h f'(x) + \frac{h^2}{2} f''(x) - \frac{h^3}{6} f'''(x) + \dots$$
 #
-# Take $f(x)$ from the first line, and divide by $h$:
+# Subtract $f(x)$ from the first line, and divide by $h$:
 #
 # $$\frac{f(x + h) - f(x)}{h} = f'(x) + \frac{h}{2} f''(x) + \frac{h^2}{6} f'''(x) + \dots$$
 #
-# Now instead take the second line from the first. The terms in $f(x)$ and $f''(x)$ cancel, and leave $2h f'(x) + \frac{h^3}{3} f'''(x) + \dots$ Divide by $2h$:
+# Now instead subtract the second line from the first. The terms in $f(x)$ and $f''(x)$ cancel, and leave $2h f'(x) + \frac{h^3}{3} f'''(x) + \dots$ Divide by $2h$:
 #
 # $$\frac{f(x + h) - f(x - h)}{2h} = f'(x) + \frac{h^2}{6} f'''(x) + \dots$$
 #
@@ -88,7 +88,7 @@ print("integers, after storing 3.1:", whole)
 
 
 # %% [markdown]
-# `np.ndindex` visits every entry of an array of any shape, and each tuple that it gives works as an index. An assignment makes no copy, so `first` and `second` are one array with two names. And an array of integers silently drops fractions: it would swallow your step. The method `astype(float)` returns a new array of floats.
+# Give `np.ndindex` an array's shape, and it yields the position of every entry, as a tuple that works as an index. An assignment makes no copy, so `first` and `second` are one array with two names. And an array of integers silently drops fractions: it would swallow your step. The method `astype(float)` returns a new array of floats.
 #
 # ### Exercise 1: the numerical gradient
 #
@@ -185,9 +185,11 @@ if ready("numerical_gradient"):
 #
 # Our two examples give $5 \times 10^{-7}$ and $\tfrac13$. The error is 0 for equal numbers, and reaches its maximum of 1 when the signs differ or just one number is 0. If both are 0 they agree, and we define it as 0. For two arrays we take the error of each pair of entries and report the worst, since one wrong entry is a bug.
 #
-# In float64, an error below $10^{-6}$ is a comfortable pass, and one above $10^{-4}$ needs an explanation. One caution: where the true slope is exactly 0, a speck of rounding error in either gradient gives a relative error of 1. Look at the two numbers before you blame the code.
+# In float64, an error below $10^{-6}$ is comfortable. Our **pass mark** is $10^{-4}$: anything above it needs an explanation. One caution: where the true slope is exactly 0, a speck of rounding error in either gradient gives a relative error of 1. Look at the two numbers before you blame the code.
 #
 # ### Exercise 2: the relative error
+#
+# Keep to the formula even for tiny entries. Only a pair of zeros is special.
 
 # %% nbgrader={"grade": false, "grade_id": "relative_error", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def relative_error(a: np.ndarray, b: np.ndarray) -> float:
@@ -239,13 +241,13 @@ if ready("numerical_gradient", "relative_error"):
 #
 # ## Every entry at once
 #
-# That took 48 calls of the loss. The classifier of lesson 5 has 30,730 weights, and would take 61,460. The classic shortcut is the **sampled check**: test ten entries chosen at random. But a bug that touches only the bias row spoils 10 entries of those 30,730, and ten samples would find it about once in 300 tries.
+# That took 48 calls of the loss. The classifier of lesson 5 has 30,730 weights, and would take 61,460. The classic shortcut is the **sampled check**: test ten entries chosen at random. But a bug that touches only the bias row spoils 10 entries of those 30,730, and such a check would find it about once in 300 tries.
 #
-# It is better to move all the weights at once. Choose a **direction** $V$, an array shaped like $W$, and walk along it: $g(t) = L(W + tV)$. This is a function of one number. Entry $W_{dc}$ moves at the rate $V_{dc}$, and each unit that it moves changes the loss by $\partial L / \partial W_{dc}$. The chain rule adds up these effects:
+# It is better to move all the weights at once. Choose a **direction** $V$, an array shaped like $W$, and walk along it: $u(t) = L(W + tV)$. This is a function of one number. Entry $W_{dj}$ moves at the rate $V_{dj}$, and each unit that it moves changes the loss by $\partial L / \partial W_{dj}$. The chain rule adds up these effects:
 #
-# $$g'(0) = \sum_{d,\,c} \frac{\partial L}{\partial W_{dc}}\, V_{dc}.$$
+# $$u'(0) = \sum_{d,\,j} \frac{\partial L}{\partial W_{dj}}\, V_{dj}.$$
 #
-# This is the **directional derivative**. We can measure the left side by one central difference of $g$, and compute the right side from the analytic gradient. For $a^2 b$ at $(3, 2)$ along $(1, -2)$, the gradient claims $12 \cdot 1 + 9 \cdot (-2) = -6$. With $h = 0.1$ we measure $(f(3.1,\ 1.8) - f(2.9,\ 2.2)) / 0.2 = (17.298 - 18.502) / 0.2 = -6.02$.
+# This is the **directional derivative**. We can measure the left side by one central difference of $u$, and compute the right side from the analytic gradient. For $a^2 b$ at $(3, 2)$ along $(1, -2)$, the gradient claims $12 \cdot 1 + 9 \cdot (-2) = -6$. With $h = 0.1$ we measure $(f(3.1,\ 1.8) - f(2.9,\ 2.2)) / 0.2 = (17.298 - 18.502) / 0.2 = -6.02$.
 #
 # If $V$ is random, every entry of the gradient takes part, and its errors are most unlikely to cancel. The price is that a failure does not say *which* entry is wrong, and that a slight error in one entry is diluted by the rest. So keep test problems small, and go entry by entry once you know that there is something to find.
 #
@@ -297,7 +299,7 @@ explore_kink()
 
 
 # %% [markdown]
-# It is wrong whenever the kink lies inside the shaded step, by up to $\tfrac12$, and it is exact otherwise. With $h = 10^{-5}$ that may seem a remote risk. But the loss has a hinge for every sample and every rival, and a feature of size 60, as a pixel might be, moves a score by $60h$.
+# It is wrong whenever the kink lies inside the shaded step, by up to $\tfrac12$, and it is exact otherwise. With $h = 10^{-5}$ that may seem a remote risk. But the loss has a hinge for every sample and every rival, and if a feature has size 60, as a pixel might, then moving its weight by $h$ moves a score by $60h$.
 #
 # Let us measure the risk. We run the classic sampled check on our *correct* gradient, for 100 random problems with 200 samples, 10 classes and features of size 60. A run fails if any of its ten entries has a relative error above $10^{-4}$. To test one entry, we use a direction that is 1 there and 0 elsewhere.
 
@@ -328,7 +330,7 @@ if ready("relative_error", "directional_derivative"):
 # %% [markdown]
 # Correct code failed in 30 of the 100 runs. A test that cries wolf so often teaches people to ignore it, or to loosen it until real bugs pass too.
 #
-# We can do better, because we can *know* whether a step crossed a kink. Along the line $W + tV$, each $z = s_j - s_y + 1$ is a straight-line function of $t$, so it changes sign at most once. If a rival is a violation at both ends of the step, or at neither, then its hinge was smooth all the way between.
+# We can do better, because we can *know* whether a step crossed a kink. Along the line $W + tV$, each shortfall $z = s_j - s_y + 1$ is a straight-line function of $t$, so it changes sign at most once. If a rival is a violation at both ends of the step, or at neither, then its hinge was smooth all the way between.
 #
 # ### Exercise 4: count the kinks
 #
@@ -372,7 +374,7 @@ if ready("relative_error", "directional_derivative", "count_kinks"):
 
 
 # %% [markdown]
-# Every false alarm crossed a kink. So the remedy is to keep the strict pass mark, and throw away any measurement that crossed one. Here is the finished tool. It draws five random directions, each of length about 1, and keeps those that cross no kink. With three or more, it returns their worst error. Otherwise it tries again with a shorter step. If that never works, it says so: having no evidence is not a pass.
+# Every false alarm crossed a kink. So the remedy is to keep the strict pass mark, and throw away any measurement that crossed one. Here is the finished tool. It draws five random directions, scaled down so that they cross few kinks, and keeps those that cross no kink. With three or more, it returns their worst error. Otherwise it tries again with a shorter step. If that never works, it says so: having no evidence is not a pass.
 
 # %% tags=["experiment"]
 def careful_check(gradient, W, X, y, reg):
@@ -436,7 +438,7 @@ if ready("relative_error", "directional_derivative", "count_kinks"):
 #
 # ### Exercise 5: name the wrong ones
 #
-# Return their letters in one string, as in `return "XYZ"`. For the pleasure of it, take each wrong one's gradient from the numerical gradient, print the difference, and see whether you can tell what the bug is.
+# Return their letters in one string, as in `return "XYZ"`. For the pleasure of it, print a wrong one's result beside the numerical gradient, and see whether you can tell what the bug is. `SUSPECTS["A"]` is function A.
 
 # %% nbgrader={"grade": false, "grade_id": "wrong_suspects", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def wrong_suspects() -> str:

@@ -75,6 +75,28 @@ def averages_both_sides(f, x, h=1e-5):
     return out.tolist()
 
 
+@right(GRADIENT)
+def fits_a_line(f, x, h=1e-5):
+    heights = [[f(x + t * e) for e in units(x)] for t in (-h, h)]
+    return np.polyfit([-h, h], heights, 1)[0].reshape(x.shape)
+
+
+@wrong(GRADIENT, "steps_pile_up")
+def copies_only_once(f, x, h=1e-5):
+    up, down, out = x * 1.0, x * 1.0, np.zeros(x.shape)
+    for at in np.ndindex(x.shape):
+        up[at] += h
+        down[at] -= h
+        out[at] = (f(up) - f(down)) / (2 * h)
+    return out
+
+
+@wrong(GRADIENT, "aliased_points")
+def moves_a_flattened_copy(f, x, h=1e-5):
+    flat = x.flatten() * 1.0
+    return nudging(lambda _: f(x), flat, h, np.zeros(x.size)).reshape(x.shape)
+
+
 @wrong(GRADIENT, "integers_swallow_h")
 def never_converts(f, x, h=1e-5):
     return nudging(f, x, h, np.zeros(x.shape))
@@ -189,6 +211,11 @@ def mends_nan(a, b):
 @right("relative_error")
 def with_a_floor(a, b):
     return (abs(a - b) / np.maximum(1e-12, abs(a) + abs(b))).max()
+
+
+@wrong("relative_error", "nothing_left")
+def skips_nan(a, b):
+    return np.nanmax(abs(a - b) / (abs(a) + abs(b)))
 
 
 @wrong("relative_error")

@@ -89,6 +89,13 @@ def in_place(margins, y):
     return margins
 
 
+@wrong("coefficient_matrix", "counts_in_a_column")
+def stands_the_counts_up(margins, y):
+    A = np.sign(margins)
+    A[range(len(y)), y] = -A.sum(1)[:, None]
+    return A
+
+
 @wrong("coefficient_matrix")
 def rounds_up(margins, y):
     A = np.ceil(margins)
@@ -212,6 +219,47 @@ def single_precision_and_prints(W, X, y, reg):
     return np.float32(loss), dW.astype(np.float32)
 
 
+@right(LOSS)
+def loss_from_the_gradient(W, X, y, reg):
+    _, dW = data_terms(W, X, y)
+    violations = np.sum(pieces(W, X, y)[1] > 1e-12)
+    return np.vdot(dW + reg * W, W) + violations / len(y), dW + 2 * reg * W
+
+
+@right(LOSS)
+def sinks_the_true_scores(W, X, y, reg):
+    at, scores = (np.arange(len(y)), y), X @ W
+    own = scores[at].reshape(-1, 1)
+    scores[at] = -np.inf
+    costs = np.maximum(scores - own + 1, 0)
+    A = (costs > 0).astype(np.int8)
+    A[at] = -A.sum(1)
+    return finished(W, X, reg, costs.sum(), np.tensordot(X, A, (0, 0)))
+
+
+@wrong(LOSS, score=4)
+def overlooks_small_violations(W, X, y, reg):
+    return with_slopes(W, X, y, reg, lambda z: z.round(2) > 0)
+
+
+@wrong(LOSS, "batch_of_one")
+def squeezes_the_mask(W, X, y, reg):
+    return with_slopes(W, X, y, reg, lambda z: np.squeeze(z > 0))
+
+
+@wrong(LOSS, "classes_from_labels")
+def counts_distinct_labels(W, X, y, reg):
+    return with_slopes(W, X, y, reg, lambda z: (z > 0) @ np.eye(len(set(y))))
+
+
+@wrong(LOSS, "ten_classes")
+def fills_ten_columns(W, X, y, reg):
+    loss, dW = data_terms(W, X, y)
+    total = np.zeros((len(W), 10))
+    total += dW
+    return loss + reg * (W * W).sum(), total + 2 * reg * W
+
+
 @wrong(LOSS, "half_reg", score=4)
 def older_convention(W, X, y, reg):
     loss, dW = data_terms(W, X, y)
@@ -271,7 +319,7 @@ def repeats_an_index(W, X, y, reg):
     return finished(W, X, reg, z.clip(0).sum(), dW)
 
 
-@wrong(LOSS)
+@wrong(LOSS, "columns_written")
 def writes_whole_columns(W, X, y, reg):
     _, z = pieces(W, X, y)
     A = 1.0 * (z > 0)
