@@ -12,7 +12,7 @@ from course_lib.reference import hinge_loss as reference
 def _bias_cases(rng: np.random.Generator) -> Iterator[Case]:
     for description, shape in [
         ("two samples with three features", (2, 3)),
-        ("more samples than features", (rng.integers(5, 9), 2)),
+        ("more samples than features", (int(rng.integers(5, 9)), 2)),
         ("as many samples as features", (4, 4)),
         ("one sample", (1, 7)),
     ]:
