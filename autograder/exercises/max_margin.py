@@ -22,8 +22,8 @@ EXERCISES = [
         reference.signed_distances,
         section="The distance to a boundary",
         cases=cases.distance_cases,
-        returns=["distances"],
-        parts=[Part("the distances", 1, ["distances"])],
+        returns=["array of distances"],
+        parts=[Part("the distances", 1, ["array of distances"])],
         hints=[
             "Start with the scores: one for each row of `X`, as in lesson 1.",
             "A score is the distance stretched by one number, the same for every point. "
@@ -62,6 +62,25 @@ EXERCISES = [
                 "You count `b` in the length of `w`. The bias moves the boundary, but has no part "
                 "in how fast the score changes across it.",
                 edits={"norm(w)": "norm(np.append(w, b))"},
+            ),
+            Mistake(
+                "only_bias_divided",
+                "Only `b` is divided by ‖w‖, because `/` comes before `+`. The whole score "
+                "needs brackets.",
+                edits={"(X @ w + b)": "X @ w + b"},
+            ),
+            Mistake(
+                "entries_counted",
+                "`len(w)` counts the entries of `w`. Its length as a vector, ‖w‖, is the square "
+                "root of their sum of squares.",
+                edits={"np.linalg.norm(w)": "len(w)"},
+            ),
+            Mistake(
+                "points_as_columns",
+                "The shapes in your product do not fit. The formula wᵀx is for one point, while "
+                "`X` has a point in each row: it is `(N, D)`, and `w` is `(D,)`.",
+                edits={"X @ w": "w.T @ X"},
+                error="mismatch in its core dimension",
             ),
             Mistake(
                 "bias_not_divided",
@@ -114,6 +133,11 @@ EXERCISES = [
                 edits={"signed_distances(w, b, X)": "(X @ w + b)"},
             ),
             Mistake(
+                "divided_twice",
+                "You divide by ‖w‖ twice. `signed_distances` has done it already.",
+                edits={"(w, b, X))": "(w, b, X)) / np.linalg.norm(w)"},
+            ),
+            Mistake(
                 "canonical_assumed",
                 "1/‖w‖ is the margin only when `w` and `b` are in canonical form. These may have "
                 "any scale, so look at the points.",
@@ -150,6 +174,12 @@ EXERCISES = [
                 edits={"np.min(y * (X @ w + b))": "geometric_margin(w, b, X, y)"},
             ),
             Mistake(
+                "lowest_score",
+                "You divide by the lowest score, which is negative and belongs to the farthest "
+                "negative point. The nearest point has the smallest label times score.",
+                edits={"y * (X @ w + b)": "X @ w + b"},
+            ),
+            Mistake(
                 "multiplied",
                 "You multiply by the smallest label times score, which squares it. It should "
                 "become 1.",
@@ -182,7 +212,7 @@ EXERCISES = [
             "bias, and take it apart again in each function that receives it.",
             "Write two small functions inside yours, where they can see `X` and `y`. The objective "
             "ignores the last entry. The constraint function returns N numbers, each of which "
-            "must be 0 or more.",
+            "must be 0 or more. Return them all: SciPy can stall at the kinks of their minimum.",
             "Move the 1 of each constraint to the left-hand side. Start from zeros. Afterwards, "
             "look at `result.success`, and `raise ValueError(...)` if it is false.",
         ],
@@ -196,8 +226,9 @@ EXERCISES = [
             ),
             Mistake(
                 "weights_collapse",
-                "Your `w` is zero, so your constraints allow that. Check three things: each has "
-                "its label, each has its 1, and SciPy keeps an `ineq` function at 0 or above.",
+                "Your `w` is zero, so your constraints allow that. In each, the label multiplies "
+                "the whole score, the 1 is there, and SciPy keeps the result at 0 or above. If you "
+                "make them in a loop, beware: every `lambda` sees only the loop's last point.",
                 body=_QUICK_PRIMAL,
                 edits={"@ v - 1": "@ v"},
                 symptom=rules.FLAT,
@@ -208,16 +239,25 @@ EXERCISES = [
                 "its own when the constraints cannot be met, so you have to ask.",
                 body=_QUICK_PRIMAL,
                 edits={"not result.success": "False"},
-                symptom=rules.NO_REFUSAL,
+                by_cases=True,
             ),
             Mistake(
                 "separable_refused",
                 "You raise `ValueError` on points that can be separated. If the message is yours, "
                 "the constraints ask too much: they are inequalities, they include `b`, and "
-                "weights may be negative. If it is NumPy's or SciPy's, check your shapes.",
+                "weights may be negative. If it is NumPy's or SciPy's, check your shapes: the "
+                "start has D + 1 entries, and the objective returns one number.",
                 body=_QUICK_PRIMAL,
                 edits={'"ineq"': '"eq"'},
                 symptom=rules.FALSE_REFUSAL,
+            ),
+            Mistake(
+                "constraints_as_verdicts",
+                "Your constraint function returns `True` or `False`. SciPy needs numbers, which "
+                "say by how much each constraint holds or fails.",
+                body=_QUICK_PRIMAL,
+                edits={'@ v - 1, "jac": lambda v: rows': "@ v >= 1"},
+                error="numpy boolean subtract",
             ),
             Mistake(
                 "bias_negated",
@@ -276,6 +316,11 @@ EXERCISES = [
                 body="return 0.5",
             ),
             Mistake(
+                "squared_length_scaled",
+                "It is ‖w‖² that falls by a factor of 100. What does ‖w‖ do?",
+                body="return 0.005",
+            ),
+            Mistake(
                 "margin_for_length",
                 "That is the new margin. The question asks for the length of `w`.",
                 body="return 20",
@@ -302,6 +347,24 @@ EXERCISES = [
                 "rounded_down",
                 "You round down, perhaps with `int` or `//`. The brackets ⌈ ⌉ round up.",
                 edits={"np.ceil": "np.floor"},
+            ),
+            Mistake(
+                "rounded_to_nearest",
+                "You round to the nearest whole number. The brackets ⌈ ⌉ always round up.",
+                edits={"np.ceil": "np.round"},
+            ),
+            Mistake(
+                "whole_number_raised",
+                "You round down and add 1, which also raises a number that was whole already. "
+                "Rounding up leaves it alone.",
+                edits={"np.ceil(": "1 + np.floor("},
+            ),
+            Mistake(
+                "limit_as_axis",
+                "`np.min` takes one array, and reads its second argument as an axis. Python's "
+                "own `min` compares two numbers.",
+                edits={"min(": "np.min("},
+                error="out of bounds for array of dimension 0",
             ),
             Mistake(
                 "features_ignored",

@@ -29,7 +29,7 @@ from course_lib.widgets.max_margin import explore_boundaries
 #
 # $$f(x) = w^\top x + b,$$
 #
-# where $w^\top x$ is the dot product of $D$ weights with the $D$ features. We predict the sign of the score. The points that score 0 form the **boundary**: a line when $D = 2$, a plane when $D = 3$, and in general a **hyperplane**. This time the bias $b$ stays apart from the weights.
+# where $w^\top x$ is the dot product of $D$ weights with the $D$ features. We predict the sign of the score. The points that score 0 form the **boundary**: a line when $D = 2$, a plane when $D = 3$, and in general a **hyperplane**. This time the bias $b$ stays apart from the weights. (A letter, as in $x_i$, picks a point. A digit, as in $x_1$, picks a coordinate.)
 #
 # The labels $\pm 1$ are chosen for a reason. A prediction is right when label and score have the same sign, so one test serves both classes: point $i$ is classified correctly exactly when $y_i f(x_i) > 0$. If some boundary gets every point right, the data is **separable**. Here are fourteen points, and three boundaries that do.
 
@@ -222,7 +222,7 @@ if ready("canonical_form"):
 #
 # $$\text{minimise} \quad \tfrac12 \|w\|^2 \qquad \text{subject to} \quad y_i\,(w^\top x_i + b) \ge 1 \quad \text{for every } i.$$
 #
-# This is the **primal problem** of the **hard-margin** SVM: *hard*, because no point may enter the street. The function to be minimised is the **objective**, the $N$ inequalities are **constraints**, and a $(w, b)$ that meets them all is **feasible**.
+# This is the **primal problem** of the **hard-margin** SVM: *primal*, because lesson 7 derives a second problem from it, and *hard*, because no point may enter the street. The function to be minimised is the **objective**, the $N$ inequalities are **constraints**, and a $(w, b)$ that meets them all is **feasible**.
 #
 # The constraints say "at least 1", where canonical form said that the smallest *equals* 1. Nothing is lost. If the smallest were 2, we could halve $w$ and $b$, stay feasible, and lower the objective. So the optimum is canonical by itself. Notice also that $b$ is not in the objective. The width of a street does not depend on how far it is from the origin.
 #
@@ -248,7 +248,7 @@ print("success:", found.success, "  best point:", found.x.round(3))
 #
 # ### Exercise 4: solve the primal
 #
-# Use `minimize` to find the widest street, for any number of features. If there is none, `raise ValueError("...")` with a message of your own. The check looks at your constraints and your objective, and allows for an optimiser's small errors. Both `"SLSQP"` and `"trust-constr"` are accurate enough; the methods that use no slopes, `"COBYLA"` and `"COBYQA"`, can stop short of the optimum. A ready-made SVM, such as scikit-learn's, earns no points.
+# Use `minimize` to find the widest street, for any number of features. If there is none, `raise ValueError("...")` with a message of your own. The check allows for an optimiser's small errors. Keep to `"SLSQP"`, and give it one number for each point: with only their minimum, or with another method, SciPy can stop short of the optimum. A ready-made SVM, such as scikit-learn's, earns no points.
 
 # %% nbgrader={"grade": false, "grade_id": "solve_primal", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
@@ -338,7 +338,7 @@ plots.plot_shattering()
 #
 # $$\text{generalisation error} \ \le\ \text{training error} + \text{a term that grows with } h/N.$$
 #
-# With $D = 3072$ pixels that looks grim. But look at the triangle again. Its corners lie on a circle of radius 1, and its streets have margin 0.75. Had we insisted on a margin of 0.8, six of the eight labellings would have been impossible. *Demanding a margin removes capacity.* We quote Vapnik's result without proof. If all the data lies in a ball of radius $R$, the classifiers that keep a margin of at least $\rho$ have
+# With $D = 3072$ pixels that looks grim. But look at the triangle again. Its corners lie on a circle of radius 1, and its streets have margin 0.75. Had we insisted on a margin of 0.8, six of the eight labellings would have been impossible. *Demanding a margin removes capacity.* We quote Vapnik's result without proof. If all the data lies in a ball of radius $R$ (that is, within $R$ of some centre), the classifiers that keep a margin of at least $\rho$ have
 #
 # $$h \ \le\ \min\left(\left\lceil \frac{R^2}{\rho^2} \right\rceil,\ D\right) + 1,$$
 #
@@ -410,13 +410,13 @@ if ready("solve_primal"):
 #
 # ## One valley
 #
-# SciPy only ever looks at the neighbourhood of its current guess. Why can we trust it to find the best street of all?
+# SciPy only ever looks at the neighbourhood of its current guess. So it finds a **local optimum**, which no small step improves. Why can we trust that to be the **global** one, the best street of all?
 #
 # A function is **convex** if the straight **chord** between any two points of its graph never passes below the graph. Our objective, a bowl, is convex. The feasible set is convex too, which means that it holds the whole segment between any two of its members: if two classifiers both give $y_i f(x_i) \ge 1$, so does any weighted average of them.
 #
 # Now suppose that we stand at a feasible point, and a better one exists somewhere. The segment towards it is feasible, and along it the objective stays on or below a falling chord. So even the tiniest step that way is an improvement. In a convex problem, **a local optimum is a global one**. Our bowl is strictly curved, so the best $w$ is also unique.
 #
-# Neural networks have no such guarantee. It is sometimes said that they have local optima *because they minimise the training error*. That is not the reason. Below, two models with one weight each minimise the same squared error on the same two points. One predicts $wx$. The other is a single neuron, which bends that through an S-shaped curve and predicts $\tanh(wx)$.
+# Neural networks, which chain many scores together with bends in between, have no such guarantee. It is sometimes said that they have local optima *because they minimise the training error*. That is not the reason. Below, two models with one weight each minimise the same training error, here a sum of squared misses, on the same two points. One predicts $wx$. The other is a single neuron, which bends that through an S-shaped curve and predicts $\tanh(wx)$.
 
 # %% tags=["experiment"]
 inputs, targets = np.array([0.5, 5.0]), np.array([0.8, 0.0])
@@ -437,7 +437,7 @@ plots.plot_valleys(
 # | $w_1 - w_2 + b \ge 1$ | $w_1 + w_2 + b \le -1$ |
 # | $-w_1 + w_2 + b \ge 1$ | $-w_1 - w_2 + b \le -1$ |
 #
-# Adding the left column gives $b \ge 1$. Adding the right column gives $b \le -1$. No $(w, b)$ is feasible, so the primal has no answer at all, not even a poor one. Let us try it, and then try again with a third feature, the product $x_1 x_2$.
+# Adding the left column cancels the weights, and gives $2b \ge 2$. Adding the right column gives $2b \le -2$. No $(w, b)$ is feasible, so the primal has no answer at all, not even a poor one. Let us try it, and then try again with a third feature, the product $x_1 x_2$.
 
 # %% tags=["experiment"]
 X_xor = np.array([[1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0]])

@@ -120,7 +120,19 @@ def least_absolute_weights(X, y):
     return v[:-1], v[-1]
 
 
-@wrong("solve_primal", "failure_ignored", score=0)
+@wrong("solve_primal", "failure_ignored", score=3)
+def trusts_scipy(X, y):
+    v = _solve(X, y, jac=lambda v: np.append(2 * v[:-1], 0)).x
+    return v[:-1], v[-1]
+
+
+@wrong("solve_primal", "weights_collapse", score=0)
+def lambdas_in_a_loop(X, y):
+    limits = [{"type": "ineq", "fun": lambda v: row @ v - 1} for row in _rows(X, y)]  # noqa: B023
+    return _split(minimize(lambda v: v[:-1] @ v[:-1], np.zeros(X.shape[1] + 1), constraints=limits))
+
+
+@wrong("solve_primal", score=0)
 def between_the_means(X, y):
     plus, minus = X[y > 0].mean(axis=0), X[y < 0].mean(axis=0)
     w = 2 * (plus - minus) / np.sum((plus - minus) ** 2)
@@ -142,7 +154,7 @@ def through_the_margin():
     return 1 / (10 * 2)
 
 
-@wrong("prediction_stretched_weights")
+@wrong("prediction_stretched_weights", "squared_length_scaled")
 def divided_twice():
     return 0.005
 
@@ -162,6 +174,6 @@ def floor_division(R, rho, D):
     return min(R**2 // rho**2, D) + 1
 
 
-@wrong("capacity_bound")
+@wrong("capacity_bound", "whole_number_raised")
 def always_one_up(R, rho, D):
     return min(int(R**2 / rho**2) + 1, D) + 1

@@ -10,7 +10,7 @@ from course_lib.checking.key import Case
 from course_lib.checking.plain import to_plain
 from course_lib.checking.rule import Malformed, Rule
 
-NO_REFUSAL, FALSE_REFUSAL = "no_refusal", "false_refusal"
+FALSE_REFUSAL = "false_refusal"
 FLAT, BIAS_NEGATED, FLIPPED, RESCALED = "flat", "bias_negated", "flipped", "rescaled"
 
 
@@ -36,7 +36,7 @@ class Primal(Rule):
         if best is None:
             if "refusal" not in outputs:
                 text = "No boundary separates these points, but your function returned one."
-                yield Fault("refusal", text, NO_REFUSAL)
+                yield Fault("refusal", text)
         elif "refusal" in outputs:
             text = f"Your function raised `ValueError`: {str(outputs['refusal'])[:300]}"
             yield Fault("boundary", text, FALSE_REFUSAL)
@@ -59,7 +59,11 @@ def _shortcoming(got: np.ndarray, best: np.ndarray, case: Case, tolerance: float
             )
     reached, least = (np.sum(v[:-1] ** 2) / 2 for v in (got, best))
     if reached > least * (1 + tolerance) ** 2:
-        return f"Every constraint holds, but your ½‖w‖² is {reached:.4g}. It can be {least:.4g}."
+        return (
+            f"Every constraint holds, but your ½‖w‖² is {reached:.4g}. It can be {least:.4g}. "
+            "Either your objective is another one, or SciPy stalled, as it can at the kink of a "
+            "`min` or an `abs`."
+        )
     return ""
 
 
