@@ -12,6 +12,11 @@ _RESIDUALS = [
     "complementary slackness residual",
 ]
 
+_NEEDS_GRAM = (
+    "`dual_objective` needs the `(N, N)` Gram matrix of this call's points: not `X` itself, not a "
+    "`(D, D)` matrix, and not the notebook's `K`."
+)
+
 EXERCISES = [
     Exercise(
         reference.lagrangian,
@@ -21,7 +26,7 @@ EXERCISES = [
         parts=[Part("the Lagrangian", 2, ["Lagrangian"])],
         hints=[
             "Follow the worked example: first every point's room, then the objective, and then "
-            "the payments.",
+            "the sum of price times room.",
             "The rooms form an array of N numbers, made from the scores and the labels. A sum of "
             "products of two such arrays is their dot product.",
         ],
@@ -52,6 +57,24 @@ EXERCISES = [
                 "bias_outside_label",
                 "The label multiplies only part of your score. It must multiply the bias too.",
                 edits={"y * (X @ w + b)": "y * (X @ w) + b"},
+            ),
+            Mistake(
+                "one_outside_price",
+                "Your prices multiply label times score, but not the −1. The whole room needs "
+                "brackets.",
+                edits={"alpha @ room": "np.sum(alpha * (room + 1) - 1)"},
+            ),
+            Mistake(
+                "one_inside_label",
+                "Your label multiplies the −1 too. Take label times score first, and then "
+                "subtract 1.",
+                edits={"+ b) - 1": "+ b - 1)"},
+            ),
+            Mistake(
+                "averaged",
+                "You average over the points, as the data loss did. The Lagrangian has a plain "
+                "sum.",
+                edits={"@ room": "@ room / len(y)"},
             ),
             Mistake(
                 "room_clipped",
@@ -148,6 +171,13 @@ EXERCISES = [
                 edits={"@ K @": "@ np.diag(np.diag(K)) @"},
             ),
             Mistake(
+                "same_index_twice",
+                "Each term of your double sum has the same point's multiplier twice. `alpha * "
+                "alpha` pairs i with i, and `.T` does nothing to an `(N,)` array. You need "
+                "every i with every j.",
+                edits={"signed @ K @ signed": "np.sum(signed * signed * K)"},
+            ),
+            Mistake(
                 "labels_in_first_sum",
                 "Your first sum has labels in it, which makes it 0 for any balanced `alpha`. It "
                 "adds up the plain multipliers.",
@@ -186,15 +216,27 @@ EXERCISES = [
             ),
             Mistake(
                 "lagrangian_for_primal",
-                "You start from the Lagrangian. The primal objective is ½‖w‖² with no payments.",
+                "You start from the Lagrangian. The primal objective is ½‖w‖², with no prices.",
                 edits={"w @ w / 2": "lagrangian(w, b, alpha, X, y)"},
             ),
             Mistake(
                 "gram_of_features",
-                "The shapes in a matrix product do not fit. `dual_objective` needs the `(N, N)` "
-                "Gram matrix of the points: not `X` itself, and not a `(D, D)` matrix.",
+                f"The shapes in a matrix product do not fit. {_NEEDS_GRAM}",
                 edits={"X @ X.T": "X.T @ X"},
                 error="mismatch in its core dimension",
+            ),
+            # The same slip raises another error under each way of writing `dual_objective`.
+            Mistake(
+                "points_for_gram_broadcast",
+                f"Two arrays do not line up entry by entry. {_NEEDS_GRAM}",
+                body="return np.sum(np.outer(y, y) * X)",
+                error="could not be broadcast",
+            ),
+            Mistake(
+                "points_for_gram_indexed",
+                f"An index runs past the end of an array. {_NEEDS_GRAM}",
+                body="return sum(X[i, i] for i in range(len(y)))",
+                error="is out of bounds for axis",
             ),
         ],
     ),
@@ -225,6 +267,18 @@ EXERCISES = [
                 edits={"abs(alpha @ y)": "alpha @ y"},
             ),
             Mistake(
+                "two_parts_added",
+                "Your stationarity adds the violation in `w` to the imbalance. Report only the "
+                "larger of the two.",
+                edits={"max(in_w, in_b)": "in_w + in_b"},
+            ),
+            Mistake(
+                "maximum_before_size",
+                "Your stationarity overlooks a large negative entry of the difference in `w`. "
+                "Take absolute values first, and then the largest.",
+                edits={"X, y)).max()": "X, y)).max())", "np.abs(w -": "abs((w -"},
+            ),
+            Mistake(
                 "length_of_difference",
                 "Your stationarity uses the length of the difference in `w`. This exercise asks "
                 "for its largest entry, in absolute value.",
@@ -239,6 +293,36 @@ EXERCISES = [
                 "You count room to spare as a violation of primal feasibility. Only a negative "
                 "room breaks a constraint.",
                 edits={"-room.min()": "np.abs(room).max()"},
+            ),
+            Mistake(
+                "lowest_room_in_size",
+                "Your primal residual is the size of the lowest room, even when that is "
+                "positive. A positive room breaks nothing, so the residual is then 0.",
+                edits={"-room.min()": "abs(room.min())"},
+            ),
+            Mistake(
+                "lowest_price_in_size",
+                "Your dual residual is the size of the lowest multiplier, even when that is "
+                "positive. Only a negative one is a violation.",
+                edits={"-alpha.min()": "abs(alpha.min())"},
+            ),
+            Mistake(
+                "primal_signed",
+                "Your primal residual is the negative room itself. A residual is a size: a room "
+                "of −2 is 2 below 0.",
+                edits={"max(0.0, -room.min())": "min(0.0, room.min())"},
+            ),
+            Mistake(
+                "dual_signed",
+                "Your dual residual is the negative multiplier itself. Report how far it is "
+                "below 0, as a positive number.",
+                edits={"max(0.0, -alpha.min())": "min(0.0, alpha.min())"},
+            ),
+            Mistake(
+                "rooms_without_one",
+                "Your rooms are label times score. The constraint asks for 1, so a point on its "
+                "edge of the street has a room of 0.",
+                edits={" - 1": ""},
             ),
             Mistake(
                 "primal_below_zero",

@@ -59,7 +59,10 @@ def plot_saddle() -> Drawing:
     lines = flat.contour(
         x, alpha, _toy(x, alpha), [3, 6, 8, 10, 13, 20], colors=GREY, linewidths=0.7
     )
-    flat.clabel(lines, fontsize=8)
+    # Left to itself, clabel puts some labels under the two paths.
+    left = [(1.3, 0.77), (1.9, 2.17), (2.4, 3.73), (2.3, 6.73), (1.9, 8.54), (1.2, 10.3)]
+    right = [(4.95, 11.03), (4.3, 9.61), (3.6, 8.27), (3.7, 5.27), (4.1, 3.46), (4.8, 1.69)]
+    flat.clabel(lines, fontsize=8, manual=left + right)
     for path, colour, dashes, name in (
         ((3 + (xs - 3) * 0.9, np.full(41, 6.0)), BLUE, "-", "α = 6, and x varies: a valley"),
         ((prices / 2, prices), RED, "--", "the best x for each α: an arch"),

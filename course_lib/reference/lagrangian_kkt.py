@@ -87,7 +87,7 @@ def kkt_residuals(
 
 
 def prediction_third_multiplier() -> float:
-    """The optimal multiplier of (2, 1), a positive point, beside (0, 0) - and (2, 0) +."""
+    """The optimal multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
     ### BEGIN SOLUTION
     return 0
     ### END SOLUTION

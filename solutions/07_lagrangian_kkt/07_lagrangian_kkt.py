@@ -64,7 +64,7 @@ plots.plot_prices()
 #
 # Think of a game. You choose $x$ to make $L$ small. An opponent chooses $\alpha \ge 0$ to make it large.
 #
-# **If you move first** and trespass, the opponent raises the price without limit. If you stay on the allowed side, a price could only reward you, so the best that they can do is to pay nothing, and $L = x^2$. You therefore face the original problem, the **primal**. Its value is $\min_x \max_\alpha L = 9$.
+# **If you move first** and trespass, the opponent raises the price without limit. If you stay on the allowed side, a price could only reward you, so the best that they can do is $\alpha = 0$, and $L = x^2$. You therefore face the original problem, the **primal**. Its value is written $\min_x \max_\alpha L$, with the first mover on the left, and it is 9.
 #
 # **If the opponent moves first,** you reply with the best $x$, and the result is $D(\alpha)$. So they choose the price that maximises $D$. This is the **dual problem**, and its value is $\max_\alpha \min_x L$.
 #
@@ -75,6 +75,8 @@ plots.plot_prices()
 # The first step holds because $D(\alpha)$ is the lowest that $L$ gets at this price. The second holds because price times room is not negative, and $L$ subtracts it. So *every dual value is a floor under every feasible primal value*. This is **weak duality**, and the argument works for any problem.
 #
 # Here the highest floor touches the minimum: $D'(\alpha) = 3 - \alpha/2$ is 0 at $\alpha = 6$, and $D(6) = 9$. When the two values are equal, we have **strong duality**. It can fail in general. But it holds whenever the objective is convex, the constraints are linear, and the primal has a solution. That is the one theorem that we take on trust, and it covers the SVM on separable data.
+#
+# Let us play both games on a table of $L$. A maximum along each row is the opponent's reply, and a minimum down each column is yours.
 
 # %% tags=["experiment"]
 table = xs[::10, None] ** 2 - np.arange(0, 1000) * (xs[::10, None] - 3)  # rows: x, columns: α
@@ -82,11 +84,19 @@ print(f"min over x of max over α: {table.max(axis=1).min():.2f}")
 print(f"max over α of min over x: {table.min(axis=0).max():.2f}")
 plots.plot_saddle()
 
+# %% [markdown]
+# Both orders of play give 9. They meet at $(x, \alpha) = (3, 6)$, a **saddle point**: the bottom of the solid valley, and the top of the dashed arch. Neither player can gain by moving alone: another $x$ climbs the valley's side, and another price changes nothing while the room is 0.
+#
+# What if the wall is not in the way? With the constraint $x \ge -1$, the room is $x + 1$, and $L = x^2 - \alpha\,(x + 1)$. It is again lowest at $x = \alpha/2$, where it equals $D(\alpha) = -\alpha - \alpha^2/4$.
+
+# %% tags=["experiment"]
+for price in (0, 1, 2):
+    lowest = np.min(xs**2 - price * (xs + 1))
+    print(f"α = {price}: lowest L is {lowest:5.2f}.   The formula gives {-price - price**2 / 4:5.2f}.")
+
 
 # %% [markdown]
-# Both orders of play give 9. They meet at $(x, \alpha) = (3, 6)$, a **saddle point**: the bottom of the solid valley, and the top of the dashed arch. Neither player can gain by moving alone.
-#
-# What if the wall is not in the way? With the constraint $x \ge -1$, the same steps give $D(\alpha) = -\alpha - \alpha^2/4$. This only falls as $\alpha$ rises from 0, so the best price is 0. The answer $x = 0$ has room to spare, and a wall that nobody leans on does not push. Remember that.
+# This $D$ only falls, so the best price is 0. The answer $x = 0$ has room to spare, and a wall that nobody leans on does not push.
 #
 # ## One price for every point
 #
@@ -94,7 +104,7 @@ plots.plot_saddle()
 #
 # $$r_i = y_i\,(w^\top x_i + b) - 1.$$
 #
-# It is 0 on the point's own edge of the street, positive behind that edge, and negative in front of it. Each constraint gets its own price $\alpha_i \ge 0$, and as before we subtract price times room:
+# It is 0 on the point's own edge of the street, positive behind that edge, and negative inside the street or across it. Each constraint gets its own price $\alpha_i \ge 0$, and as before we subtract price times room:
 #
 # $$L(w, b, \alpha) = \tfrac12\|w\|^2 - \sum_i \alpha_i r_i.$$
 #
@@ -139,9 +149,11 @@ hidden_check("lagrangian")
 # %% [markdown]
 # ## Minimising over w and b
 #
-# Our next step in the small problem was to fix the price and set the slope to 0. To prepare, write out the rooms and multiply out the bracket. Whatever has no $i$ in it can move in front of its sum:
+# Our next step in the small problem was to fix the price and set the slope to 0. To prepare, multiply out one price times its room: $\alpha_i r_i = \alpha_i y_i\, w^\top x_i + \alpha_i y_i\, b - \alpha_i$. Subtracting these for every $i$ gives three sums:
 #
-# $$L = \tfrac12\|w\|^2 - \sum_i \alpha_i y_i\, w^\top x_i - \sum_i \alpha_i y_i\, b + \sum_i \alpha_i,$$
+# $$L = \tfrac12\|w\|^2 - \sum_i \alpha_i y_i\, w^\top x_i - \sum_i \alpha_i y_i\, b + \sum_i \alpha_i.$$
+#
+# Neither $w$ nor $b$ depends on $i$, so each can move in front of its sum:
 #
 # $$L = \tfrac12\|w\|^2 - w^\top \Big(\sum_i \alpha_i y_i x_i\Big) - b \sum_i \alpha_i y_i + \sum_i \alpha_i. \qquad (1)$$
 #
@@ -149,7 +161,7 @@ hidden_check("lagrangian")
 #
 # $$\nabla_w L = w - \sum_i \alpha_i y_i x_i, \qquad \frac{\partial L}{\partial b} = -\sum_i \alpha_i y_i.$$
 #
-# In the hand example these are $1 - (0 + 0.5 \cdot 4) = -1$ and $-(-1 + 0.5) = 0.5$. Lesson 4's central differences can check that.
+# In the hand example the three sums of (1) are $0 + 0.5 \cdot 4 = 2$, then $-1 + 0.5 = -0.5$, then $1.5$. So (1) gives $0.5 - 2 - 0.25 + 1.5 = -0.25$, and the slopes are $1 - 2 = -1$ and $0.5$. Your function and lesson 4's central differences can check all three.
 
 # %% tags=["experiment"]
 X_two, y_two = np.array([[0.0], [4.0]]), np.array([-1.0, 1.0])
@@ -171,9 +183,9 @@ if ready("lagrangian"):
 #
 # $$w = \sum_i \alpha_i y_i x_i, \qquad \sum_i \alpha_i y_i = 0.$$
 #
-# The first says that the best weights are a mixture of the training points. Positive points pull $w$ towards themselves and negative points push it away, each as strongly as its price. We write $w_\alpha$ for this mixture.
+# The first says that the best weights are a weighted sum of the training points. Positive points pull $w$ towards themselves and negative points push it away, each as strongly as its price. We write $w_\alpha$ for this sum.
 #
-# The second has no $b$ in it, so it is a demand on the prices: the two classes' totals must be equal. We call such prices **balanced**. If they are not, $L$ is a sloping straight line in $b$, and you could drive it down for ever. The opponent will never allow that.
+# The second has no $b$ in it, so it is a demand on the prices: the two classes' totals must be equal. We call such prices **balanced**. If the **imbalance** $\sum_i \alpha_i y_i$ is not 0, then $L$ is a sloping straight line in $b$, like the one of slope 0.5 that we just measured, and you could drive it down for ever. The opponent wants $L$ high, and so chooses only balanced prices.
 #
 # ### Exercise 2: weights from multipliers
 #
@@ -244,16 +256,17 @@ plots.plot_street(X, y, w, b, alpha)
 #
 # Both $w$ and $b$ have gone. The points appear only through their dot products, which is the opening for lesson 9's kernels.
 #
-# **Two points, by hand.** For $x = 0$ and $x = 4$, balance makes both prices the same number $a$. The only dot product that is not 0 is $4 \cdot 4 = 16$. So
+# **Two points, by hand.** Slide our pair along to $x = 1$ and $x = 5$, so that no dot product is 0. Balance makes both prices the same number $a$. The double sum has four terms, with dot products 1, 5, 5 and 25. In the middle two the labels differ, so $y_i y_j = -1$:
 #
-# $$D = 2a - \tfrac12 \cdot 16a^2 = 2a - 8a^2.$$
+# $$D = 2a - \tfrac12 a^2\,(1 - 5 - 5 + 25) = 2a - 8a^2.$$
 #
-# Its slope, $2 - 16a$, is 0 at $a = \tfrac18$. Then $w = \tfrac18 \cdot 4 = \tfrac12$, as in lesson 6. And $D = \tfrac14 - \tfrac18 = \tfrac18$, which equals $\tfrac12 w^2$: strong duality. If the substitution was right, your Lagrangian at $w_\alpha = 4a$ must equal $2a - 8a^2$, whatever $b$ is.
+# Its slope, $2 - 16a$, is 0 at $a = \tfrac18$. Then $w = -a + 5a = \tfrac12$, as in lesson 6. (Sliding both points changes only $b$, so 0 and 4 have these prices too.) And $D = \tfrac14 - \tfrac18 = \tfrac18$, which equals $\tfrac12 w^2$: strong duality. If the substitution was right, your Lagrangian at $w_\alpha = 4a$ must equal $2a - 8a^2$, whatever $b$ is.
 
 # %% tags=["experiment"]
 if ready("lagrangian"):
     for a in (0.05, 0.125, 0.15):
-        values = [on_two_points(4 * a, bias, [a, a]) for bias in (-5.0, 0.0, 7.0)]
+        weights, prices = np.array([4 * a]), np.array([a, a])
+        values = [lagrangian(weights, bias, prices, X_two + 1, y_two) for bias in (-5.0, 0.0, 7.0)]
         print(f"a = {a:<5}  2a − 8a² = {2 * a - 8 * a**2:.3f}   L for three biases:", np.round(values, 3))
 
 
@@ -289,14 +302,20 @@ hidden_check("dual_objective")
 
 # %% tags=["experiment"]
 K = X @ X.T
-if ready("dual_objective"):
+if ready("lagrangian", "weights_from_alpha", "dual_objective"):
     print(f"primal optimum: {np.sum(w**2) / 2:.5f}")
     for k in (0.5, 0.9, 1, 1.1, 2.5):
-        print(f"D at {k:<3} times the optimal α: {dual_objective(k * alpha, K, y):8.5f}")
+        prices = k * alpha
+        reply = np.array(weights_from_alpha(prices, X, y))
+        print(
+            f"{k:<3} times the optimal α:  D {dual_objective(prices, K, y):8.5f}   "
+            f"equation (2) {prices.sum() - np.sum(reply**2) / 2:8.5f}   "
+            f"L at the best w {lagrangian(reply, 0.0, prices, X, y):8.5f}"
+        )
 
 
 # %% [markdown]
-# On the fourteen points too, every dual value is a floor under the primal optimum of 0.125, and the best prices reach it.
+# On the fourteen points too, the three ways to $D$ agree. Every dual value is a floor under the primal optimum of 0.125, and the best prices reach it.
 #
 # ## The duality gap
 #
@@ -304,7 +323,7 @@ if ready("dual_objective"):
 #
 # $$\text{gap} = \tfrac12\|w\|^2 - D(\alpha)$$
 #
-# is the most that you could still gain. If it is 0, you have *proved* that both are optimal, however you found them. For the two points, $w = 1$ and $b = -1$ are feasible, with rooms $(0, 2)$. The prices $(0.2, 0.2)$ give $D = 0.4 - 0.32 = 0.08$. The gap is $0.5 - 0.08 = 0.42$.
+# is the most that you could still gain. If it is 0, you have *proved* that both are optimal, however you found them. For the points 0 and 4, $w = 1$ and $b = -1$ are feasible, with rooms $(0, 2)$. The prices $(0.2, 0.2)$ give $D = 0.4 - 0.32 = 0.08$. The gap is $0.5 - 0.08 = 0.42$.
 #
 # ### Exercise 4: the gap
 #
@@ -335,25 +354,27 @@ hidden_check("duality_gap")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# What is the gap made of? By the definition of $L$, the primal objective is $L + \sum_i \alpha_i r_i$. With balanced prices, equation (1) reads $L = \tfrac12\|w\|^2 - w^\top w_\alpha + \sum_i \alpha_i$. Subtract equation (2), and the sums of prices cancel:
+# What is the gap made of? Go down from the primal objective to $D$ in two steps, by way of $L$. The first step is $\tfrac12\|w\|^2 - L = \sum_i \alpha_i r_i$, by the definition of $L$. Now for the second. With balanced prices, equation (1) reads $L = \tfrac12\|w\|^2 - w^\top w_\alpha + \sum_i \alpha_i$. Subtract equation (2), and the sums of prices cancel:
 #
 # $$L - D = \tfrac12\|w\|^2 - w^\top w_\alpha + \tfrac12\|w_\alpha\|^2 = \tfrac12\|w - w_\alpha\|^2.$$
 #
-# The last step is $(u - v)^2 = u^2 - 2uv + v^2$, for vectors. Altogether,
+# The last equality is $u^2 - 2uv + v^2 = (u - v)^2$, for vectors. Adding the two steps,
 #
 # $$\text{gap} = \tfrac12\|w - w_\alpha\|^2 + \sum_i \alpha_i r_i. \qquad (3)$$
 #
-# In the example $w_\alpha = 0.8$, and the rooms were $(0, 2)$.
+# In the example $w_\alpha = 0.2 \cdot 4 = 0.8$, so the two parts should be $\tfrac12 (1 - 0.8)^2 = 0.02$ and $0.2 \cdot 0 + 0.2 \cdot 2 = 0.4$.
 
 # %% tags=["experiment"]
-if ready("duality_gap"):
+if ready("lagrangian", "dual_objective", "duality_gap"):
     gap = duality_gap(np.array([1.0]), -1.0, np.array([0.2, 0.2]), X_two, y_two)
-    print(f"your gap {gap:.2f}, equation (3) {(1 - 0.8) ** 2 / 2:.2f} + {0.2 * 0 + 0.2 * 2:.2f}")
-    print("at the fourteen points' optimum, below 1e-6:", abs(duality_gap(w, b, alpha, X, y)) < 1e-6)
+    middle = on_two_points(1.0, -1.0, [0.2, 0.2])
+    floor = dual_objective(np.array([0.2, 0.2]), X_two @ X_two.T, y_two)
+    print(f"L − D = {middle - floor:.2f}, primal − L = {0.5 - middle:.2f}, your gap {gap:.2f}")
+    print("gap at the fourteen points' optimum below 1e-6:", abs(duality_gap(w, b, alpha, X, y)) < 1e-6)
 
 
 # %% [markdown]
-# The two parts add up to 0.42, as they should.
+# They are, and they add up to 0.42. At the optimum the gap closes.
 #
 # ## The four KKT conditions
 #
@@ -365,12 +386,12 @@ if ready("duality_gap"):
 #
 # | condition | it says | its residual |
 # |---|---|---|
-# | stationarity | $w = w_\alpha$ and $\sum_i \alpha_i y_i = 0$ | the largest absolute value among the entries of $w - w_\alpha$ and the number $\sum_i \alpha_i y_i$ |
+# | stationarity | $w = w_\alpha$ and $\sum_i \alpha_i y_i = 0$ | the largest absolute value among the entries of $w - w_\alpha$ and the imbalance |
 # | primal feasibility | every $r_i \ge 0$ | how far the lowest room is below 0 |
 # | dual feasibility | every $\alpha_i \ge 0$ | how far the lowest price is below 0 |
 # | complementary slackness | every $\alpha_i r_i = 0$ | the largest absolute value of an $\alpha_i r_i$ |
 #
-# The argument also runs backwards. If all four hold, equation (3) makes the gap 0. So **$(w, b, \alpha)$ is optimal exactly when all four conditions hold.**
+# The argument also runs backwards. If all four hold, both sides are feasible, and equation (3) makes the gap 0. So **$(w, b, \alpha)$ is optimal exactly when all four conditions hold.**
 #
 # Our first hand example had $w = 1$, $\alpha = (1, 0.5)$ and rooms $(-0.5, 2.5)$. There $w - w_\alpha = -1$ and the imbalance is $-0.5$, so its residuals are $(1,\ 0.5,\ 0,\ 1.25)$.
 #
@@ -425,13 +446,15 @@ candidates = {  # w, b, α
     "a narrow street": ([2.0, 0.0], -2.0, [1.0, 1.0, 0.0]),
 }
 if ready("kkt_residuals"):
+    by_hand = kkt_residuals(np.array([1.0]), -0.5, np.array([1.0, 0.5]), X_two, y_two)
+    print("the first hand example:", np.abs(by_hand).tolist(), end="\n\n")
     print(f"{'':15}  stationarity        primal          dual     slackness")
     for name, (weights, bias, prices) in candidates.items():
         residuals = kkt_residuals(np.array(weights), bias, np.array(prices), X_three, y_three)
         print(f"{name:15}" + "".join(f"{abs(value):14.2f}" for value in residuals))
 
 # %% [markdown]
-# The optimum passes all four. Each impostor fails exactly one, and the last three are perfectly stationary. The tilted street touches all three points, but only because a negative price *pulls* it towards one of them. A wall can only push.
+# The hand example's residuals are as we said. The optimum passes all four conditions. Each impostor fails exactly one, and the last three are perfectly stationary. The tilted street touches all three points, but only because a negative price *pulls* it towards one of them. A wall can only push.
 #
 # ## Support vectors
 #
@@ -446,7 +469,7 @@ explore_newcomer(X, y)
 # Here are three moments of that journey.
 
 # %% tags=["experiment"]
-plots.plot_newcomer(X, y, [(10, 1), (8.5, 1), (6, 1)])
+plots.plot_newcomer(X, y, [(10, 1), (7.5, 1), (6, 1)])
 
 
 # %% [markdown]
@@ -458,7 +481,7 @@ plots.plot_newcomer(X, y, [(10, 1), (8.5, 1), (6, 1)])
 
 # %% nbgrader={"grade": false, "grade_id": "prediction_third_multiplier", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def prediction_third_multiplier() -> float:
-    """The optimal multiplier of (2, 1), a positive point, beside (0, 0) - and (2, 0) +."""
+    """The optimal multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
     ### BEGIN SOLUTION
     return 0
     ### END SOLUTION
@@ -501,7 +524,7 @@ if ready("weights_from_alpha", "kkt_residuals"):
 #
 # $$b = y_i - w^\top x_i = y_i - \sum_j \alpha_j y_j\, x_j^\top x_i.$$
 #
-# Mind the indices. Here $i$ is one fixed support vector, and the sum runs over a *different* letter, $j$. For $x_i = (5, 5)$, the dot products with our three support vectors are 20, 25 and 50:
+# Mind the indices. Here $i$ is one fixed support vector, and the sum runs over a *different* letter, $j$. For $x_i = (5, 5)$, the dot products with $(3, 1)$, $(0, 5)$ and itself are 20, 25 and 50:
 #
 # $$b = 1 - (-0.075 \cdot 20 - 0.05 \cdot 25 + 0.125 \cdot 50) = 1 - 3.5 = -2.5.$$
 #
@@ -509,10 +532,12 @@ if ready("weights_from_alpha", "kkt_residuals"):
 
 # %% tags=["experiment"]
 for i in (0, 1, 7, 12):
-    print(f"point {X[i]}  α = {alpha[i]:.3f}  gives b = {y[i] - w @ X[i]:.2f}")
+    from_prices = y[i] - sum(alpha[j] * y[j] * K[j, i] for j in range(len(y)))
+    print(f"{X[i]}  α = {alpha[i]:.3f}  b from w {y[i] - w @ X[i]:.2f}, from α {from_prices:.2f}")
+print(f"each point paired with itself: {1 - np.sum(alpha * y * np.diag(K)):.2f}")
 
 # %% [markdown]
-# All three support vectors give $-2.5$. The last point is not one, and its answer is wrong. With a hard margin, it is usual to average over all the support vectors, to even out a solver's rounding errors. That is safe only because every one of them lies on its edge. Lesson 8 puts a cap on the prices, and then it is no longer so.
+# All three support vectors give $-2.5$, by either formula. The point $(8, 6)$ is not one, and its answer is wrong. With a hard margin, it is usual to average over all the support vectors, to even out a solver's rounding errors. That is safe only because every one of them lies on its edge. Lesson 8 puts a cap on the prices, and then it is no longer so.
 #
 # One identity remains. At the optimum every $\alpha_i r_i$ is 0, so their sum is too. Write out the rooms as in equation (1), and then use both halves of stationarity:
 #
@@ -522,7 +547,7 @@ for i in (0, 1, 7, 12):
 #
 # $$\rho^2 = \frac{1}{\|\alpha\|_1}.$$
 #
-# The harder the points push, the narrower the street. For the two points, $\tfrac18 + \tfrac18 = \tfrac14$, and $\rho = 2$. The proof used complementary slackness, so the identity is promised **only at the hard-margin optimum**.
+# The harder the points push, the narrower the street. For the points 0 and 4, $\tfrac18 + \tfrac18 = \tfrac14$, and $\rho = 2$. The proof used complementary slackness, so the identity is promised **only at the hard-margin optimum**.
 
 # %% tags=["experiment"]
 if ready("weights_from_alpha"):

@@ -67,6 +67,11 @@ def labels_square_away(alpha, K, y):
     return alpha.sum() - alpha @ (y * y * K) @ alpha / 2
 
 
+@wrong("dual_objective", "same_index_twice")
+def transposes_a_flat_array(alpha, K, y):
+    return alpha.sum() - np.sum(alpha * alpha.T * y * y.T * K) / 2
+
+
 @wrong("dual_objective")
 def true_only_at_the_optimum(alpha, K, y):
     return alpha.sum() / 2
@@ -125,6 +130,12 @@ def two_slips(w, b, alpha, X, y):
     _, primal, dual, _ = _residuals(w, b, alpha, X, y)
     payments = np.sum(alpha * (y * (X @ w + b) - 1))
     return max(abs(w - (alpha * y) @ X)), primal, dual, abs(payments)
+
+
+@wrong("kkt_residuals", "lowest_room_in_size", "lowest_price_in_size", score=2)
+def sizes_of_the_lowest(w, b, alpha, X, y):
+    stationarity, _, _, slackness = _residuals(w, b, alpha, X, y)
+    return stationarity, abs(min(y * (X @ w + b) - 1)), abs(min(alpha)), slackness
 
 
 @wrong("kkt_residuals", score=0)
