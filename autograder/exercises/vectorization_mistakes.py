@@ -123,8 +123,9 @@ LOSS_MISTAKES = [
     ),
     _slip(
         "batch_of_one",
-        "Your function fails only on a batch of one sample. `squeeze` removes every axis of "
-        "length 1, and here that includes the samples' axis.",
+        "Your function fails only on one sample with a very slight violation. If it raises an "
+        "error, look for a `squeeze`, which removes the samples' axis too when N is 1. If not, "
+        "look for rounding or a threshold: any cost above 0 is a violation.",
         {"scores[rows, y]": "scores[rows, y].squeeze()"},
         by_cases=True,
     ),
