@@ -26,7 +26,9 @@ def _exporter(handler: BaseHandler) -> HTMLExporter:
     if not CourseEngine(parent=handler.settings["nbgrader_formgrader"]).enabled:
         return stock
     if "svm_course_exporter" not in handler.settings:
-        handler.settings["svm_course_exporter"] = MarkingExporter(config=stock.config)
+        # The feedback button changes the template that the shared settings name.
+        exporter = MarkingExporter(config=stock.config, template_name="formgrade")
+        handler.settings["svm_course_exporter"] = exporter
     return handler.settings["svm_course_exporter"]
 
 

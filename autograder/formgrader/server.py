@@ -4,11 +4,15 @@ import os
 from urllib.parse import quote
 
 from jupyter_server.serverapp import ServerApp
+from traitlets.config import Config
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.grading.entries import ENTRIES, graded_lessons
 from autograder.grading.gradebook import open_gradebook
+
+# Logged for every page: that there is no exchange, and that figures have no description.
+HARMLESS = ("Unwritable directory", "Alternative text is missing")
 
 
 def first_page(course: Course, lesson: str | None) -> tuple[str, str]:
@@ -36,13 +40,17 @@ def first_page(course: Course, lesson: str | None) -> tuple[str, str]:
 def serve(course: Course, page: str, options: list[str]) -> None:
     """Runs until the marker stops it."""
     os.chdir(course.root)  # formgrader reads nbgrader_config.py from the working directory.
-    server = ServerApp.instance(jpserver_extensions={"nbgrader.server_extensions.formgrader": True})
+    extensions = {"nbgrader.server_extensions.formgrader": True}
+    defaults = Config({"ServerApp": {"jpserver_extensions": extensions, "open_browser": True}})
+    server = ServerApp.instance(config=defaults)
     settings = [
         f"--ServerApp.root_dir={course.root}",
         f"--ServerApp.default_url={page}",
-        "--ServerApp.open_browser=True" if "--no-browser" not in options else "",
         # Containers often have no other user, and the server listens on localhost with a token.
         "--allow-root",
     ]
-    server.initialize([*filter(None, settings), *options], find_extensions=False)
+    server.initialize([*settings, *options], find_extensions=False)
+    # formgrader's handlers would tie the login to the first page, and refuse every mark.
+    server.identity_provider.cookie_options.setdefault("path", server.base_url)
+    server.log.addFilter(lambda record: not str(record.msg).startswith(HARMLESS))
     server.start()
