@@ -562,7 +562,7 @@ if ready("kernel_scores"):
     plots.plot_accuracies(data.name, results)
 
 # %% [markdown]
-# On CIFAR-10, training accuracy can be pushed all the way to 100%, while validation accuracy never passes 64%. The row for $\gamma = 10$ is well on its way to the look-up table. We choose the best linear and the best RBF machine by the right-hand table, and only then open the test set.
+# On CIFAR-10, training accuracy can be pushed all the way to 100%, while validation accuracy never passes 64%. The bottom right corner is well on its way to the look-up table. At the bottom left, the bumps are narrow and weak as well, so the bias outvotes them. We choose the best linear and the best RBF machine by the right-hand table, and only then open the test set.
 
 # %% tags=["experiment", "dataset"]
 if ready("kernel_scores"):
