@@ -1,24 +1,14 @@
 """The exercises of lesson 08."""
 
 from autograder.exercises import dual_solver_cases as cases
+from autograder.exercises.dual_solver_loop import SOLVE_DUAL
 from autograder.exercises.spec import Exercise, Mistake, Part, prediction
 from course_lib.checking.judge import CHANGES_INPUTS
-from course_lib.checking.rules.dual_solver import CAPPED, HARD, PRECISE, OptimalMultipliers
+from course_lib.checking.rules.dual_solver import PairStep
 from course_lib.reference import dual_solver as reference
 
-_READY_MADE_SOLVERS = [
-    *("sklearn", "scipy.optimize", "cvxopt", "cvxpy", "libsvm", "osqp", "qpsolvers"),
-    "course_lib.reference.max_margin",
-]
 _CLIP = "t = min(max(t, low_i, low_j), high_i, high_j)"
-_STEP = "alpha = pair_step(alpha, wanted, K, y, i, j, C)"
 _WANTED = "wanted_biases(alpha, K, y)"
-
-
-def _solver_mistake(symptom: str, message: str, edits: dict[str, str], steps: int = 30) -> Mistake:
-    """Solvers differ too much to be known by their outputs, so the rule names a symptom."""
-    gives_up = {"100_000": str(steps), "raise RuntimeError(": "return alpha  # "}
-    return Mistake(symptom, message, edits=edits | gives_up, symptom=symptom)
 
 
 _WANTED_BIASES = Exercise(
@@ -61,6 +51,12 @@ _WANTED_BIASES = Exercise(
             "You aim every score at +1. A negative point's edge of the street is at −1.",
             edits={"return y -": "return 1 -"},
         ),
+        Mistake(
+            "whole_matrix_summed",
+            "You add up the whole matrix, so every point gets the same sum. Each point needs the "
+            "sum along its own row.",
+            edits={"K @ (alpha * y)": "np.sum(K * alpha * y)"},
+        ),
     ],
 )
 
@@ -69,6 +65,7 @@ _PAIR_STEP = Exercise(
     section="Moving two multipliers",
     cases=cases.step_cases,
     returns=["alpha"],
+    rule=PairStep,
     parts=[Part("the step", 3, ["alpha"])],
     hints=[
         "Go in three stages: the best t with no bounds, the interval of t that keeps both "
@@ -95,6 +92,12 @@ _PAIR_STEP = Exercise(
             "Your curvature depends on the labels. They cancel in the change of w, which is "
             "t (x_i − x_j) whatever they are.",
             edits={"2 * K[i, j]": "2 * y[i] * y[j] * K[i, j]"},
+        ),
+        Mistake(
+            "move_without_labels",
+            "You add t to α_i and take it from α_j, which is right only for two positive points. "
+            "t is the change in y α, so each multiplier's move depends on its label.",
+            edits={"y[i] * t": "t", "y[j] * t": "t", ", C)\n": ", np.inf)\n"},
         ),
         Mistake(
             "not_clipped",
@@ -189,6 +192,12 @@ _FLOORS_AND_CEILINGS = Exercise(
             "for rounding, as the docstring says.",
             edits={"1e-8": "0"},
         ),
+        Mistake(
+            "start_counted_as_free",
+            "When every multiplier is 0, the allowance for rounding is 0 too, and your test takes "
+            "them all for free. A multiplier that equals the allowance is still on its bound.",
+            edits={"alpha > dust": "alpha >= dust"},
+        ),
     ],
 )
 
@@ -226,104 +235,19 @@ _CHOOSE_PAIR = Exercise(
             edits={"-np.inf": "0", "np.inf": "0"},
         ),
         Mistake(
+            "cap_not_passed",
+            "Your choice ignores the cap. Hand `C` on: if you leave it out, it is infinite.",
+            edits={"y, C)": "y)"},
+        ),
+        Mistake(
+            "biases_for_indices",
+            "You return the two wanted biases. The solver needs to know which points have them.",
+            edits={"int(i), int(j)": "wanted[i], wanted[j]"},
+        ),
+        Mistake(
             "pair_swapped",
             "You have the right two points in the wrong order. The highest floor comes first.",
             edits={"int(i), int(j)": "int(j), int(i)"},
-        ),
-    ],
-)
-
-_SOLVE_DUAL = Exercise(
-    reference.solve_dual,
-    section="The solver",
-    cases=cases.solver_cases,
-    returns=["alpha"],
-    rule=OptimalMultipliers,
-    parts=[
-        Part("the hard margin", 3, [HARD]),
-        Part("with a cap", 2, [CAPPED]),
-        Part("a small tol", 1, [PRECISE]),
-    ],
-    forbidden=_READY_MADE_SOLVERS,
-    seconds=6.0,
-    hints=[
-        "All zeros is a feasible start, and every pair step keeps α feasible. Your earlier "
-        "functions do all of the arithmetic.",
-        "Each pass needs wanted biases for the current α. The pair that you choose from them "
-        "also gives you the violation. Hand `C` on to every function that takes it.",
-    ],
-    mistakes=[
-        _solver_mistake(
-            "never_moved",
-            "You return the starting point. Is the stopping test the right way round? The "
-            "violation is floor minus ceiling, and you stop when it is small. Also, `pair_step` "
-            "returns new multipliers, which you must keep.",
-            {"<= tol": ">= tol"},
-        ),
-        _solver_mistake(
-            "one_pair",
-            "Only one pair ever moves. Every step changes all the wanted biases, so a copy from "
-            "before the loop is stale. Or is your `return` reached in the first pass?",
-            {_WANTED: "y"},
-        ),
-        _solver_mistake(
-            "labels_missing",
-            "Your α solves another problem, whose quadratic term is α_i α_j K_ij with no labels. "
-            "`K` is the plain Gram matrix: bring the labels in, and only once.",
-            {"alpha = np.zeros": "K = K * np.outer(y, y)\n    alpha = np.zeros"},
-        ),
-        _solver_mistake(
-            "unbalanced",
-            "Your multipliers break the constraint Σ α_i y_i = 0. Moving or clipping one "
-            "multiplier by itself does that.",
-            {_STEP: "alpha = (alpha + y * wanted / np.trace(K)).clip(0, C)"},
-        ),
-        _solver_mistake(
-            "negative",
-            "Some of your multipliers are negative. Each step must stop where one reaches 0.",
-            {_STEP: "alpha = alpha + y * (wanted - wanted.mean()) / np.trace(K)"},
-        ),
-        _solver_mistake(
-            "over_cap",
-            "Some of your multipliers are above the cap. Does `C` reach every function that "
-            "takes it? If you leave it out, it is infinite.",
-            {"i, j, C)": "i, j)"},
-        ),
-        _solver_mistake(
-            "signed",
-            "You return α times the labels, as scikit-learn's `dual_coef_` does. Return α "
-            "itself, which is never negative.",
-            {"return alpha": "return alpha * y"},
-        ),
-        _solver_mistake(
-            "not_finite",
-            "Your multipliers hold `nan` or `inf`. Look for a division by a curvature of 0, and "
-            "for arithmetic with `C`, which may be infinite.",
-            {"np.zeros(len(y))": "np.zeros(len(y)) * C"},
-            steps=2,
-        ),
-        _solver_mistake(
-            "not_optimal",
-            "On some problems your multipliers are feasible but not optimal. If no other cause "
-            "is named here, look at when you stop: only once the violation is within `tol`, and "
-            "not after a set number of steps or because one step was small.",
-            {},
-            steps=4,
-        ),
-        _solver_mistake(
-            "imprecise",
-            "Your answer is close, but does not get closer when `tol` is smaller. Use the "
-            "argument in your stopping test.",
-            {"<= tol": "<= 1e-3"},
-            steps=1000,
-        ),
-        Mistake(
-            "gives_up",
-            "Your loop gave up on a problem that has an optimum. Check that the earlier "
-            "exercises pass, that the wanted biases are worked out again after each step, and "
-            "that `choose_pair` is given `C`.",
-            edits={"wanted, y, C)": "wanted, y)", "100_000": "100"},
-            error="RuntimeError",
         ),
     ],
 )
@@ -352,6 +276,12 @@ _RECOVER_BIAS = Exercise(
             edits={"is_floor & is_ceiling": "alpha > 1e-8"},
         ),
         Mistake(
+            "every_positive_averaged",
+            "You average over every α above 0. A point at the cap only bounds b, and so does one "
+            "whose α is 0 but for rounding. Average over the free points.",
+            edits={"is_floor & is_ceiling": "alpha > 0"},
+        ),
+        Mistake(
             "all_averaged",
             "You average over every point. One with α = 0 need not be on its edge of the street, "
             "so it only bounds b.",
@@ -369,8 +299,8 @@ _RECOVER_BIAS = Exercise(
         ),
         Mistake(
             "wrong_kernel",
-            "You take inner products of the rows of `K`, as if they were the points. `K` already "
-            "holds the inner products that the solver used, and b must use the same ones.",
+            "You take dot products of the rows of `K`, as if they were the points. `K` already "
+            "holds the dot products that the solver used, and b must use the same ones.",
             edits={_WANTED: "wanted_biases(alpha, K @ K.T, y)"},
         ),
         Mistake(
@@ -421,6 +351,12 @@ _MARGIN_FROM_ALPHA = Exercise(
             "Your ‖w‖² leaves out the labels. `K` does not hold them.",
             edits={"alpha * y": "alpha"},
         ),
+        Mistake(
+            "scores_for_weights",
+            "You take the length of a vector with one entry per point. That holds the N values "
+            "of wᵀx_i, and is not w. You can get ‖w‖² from `K`, but not w itself.",
+            edits={"np.sqrt(signed @ K @ signed)": "np.linalg.norm(K @ signed)"},
+        ),
     ],
 )
 
@@ -443,6 +379,7 @@ _PREDICTION = prediction(
             body="return 2.24",
         ),
         Mistake("weight_for_margin", "That is w. One more step gives ρ.", body="return 0.4"),
+        Mistake("width_for_margin", "That is the whole street, which is 2ρ wide.", body="return 5"),
     ],
 )
 
@@ -451,7 +388,7 @@ EXERCISES = [
     _PAIR_STEP,
     _FLOORS_AND_CEILINGS,
     _CHOOSE_PAIR,
-    _SOLVE_DUAL,
+    SOLVE_DUAL,
     _RECOVER_BIAS,
     _PREDICTION,
     _MARGIN_FROM_ALPHA,

@@ -66,7 +66,7 @@ def draw_demands(
     ):
         axes.plot(points[mask], wanted[mask], " ", marker=marker, color=colour, ms=10, label=name)
     axes.hlines(wanted, points - 0.3, points + 0.3, color=INK, linewidth=1.2)
-    axes.set(xlabel="point")
+    axes.set(xlabel="point number")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.margins(y=0.18)
 
@@ -172,17 +172,18 @@ def plot_xor_runs(runs: dict[float, Sequence[np.ndarray]]) -> Drawing:
 
 
 @picture
-def plot_bias_demands(panels: dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]) -> Drawing:
-    """`panels` maps a title to the wanted biases, floors and ceilings of an optimum."""
+def plot_bias_demands(panels: dict[float, tuple[np.ndarray, np.ndarray, np.ndarray]]) -> Drawing:
+    """`panels` maps a cap to the wanted biases, floors and ceilings of an optimum."""
     fig, grid = figure(1, len(panels), size=(8.4, 3.5))
-    for axes, (title, demands) in zip(grid, panels.items(), strict=True):
+    for axes, (C, demands) in zip(grid, panels.items(), strict=True):
         wanted, is_floor, is_ceiling = map(np.asarray, demands)
         is_floor, is_ceiling = is_floor.astype(bool), is_ceiling.astype(bool)
         ends = wanted[is_floor].max(), wanted[is_ceiling].min()
         axes.axhspan(*ends, facecolor=(BLUE, 0.15), edgecolor=BLUE, label="optimal b")
         axes.axhline(wanted.mean(), color=GREY, linestyle="--", linewidth=1.4, label="mean of all")
         draw_demands(axes, wanted, is_floor, is_ceiling)
-        axes.set(title=title, ylabel="wanted bias")
+        verdict = "free points pin b" if (is_floor & is_ceiling).any() else "b has a whole band"
+        axes.set(title=f"C = {C:g}: {verdict}", ylabel="wanted bias")
     fig.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return fig, (
         "Wanted biases of four points at two optima. Left: two free points pin b at -1, and the "

@@ -3,7 +3,7 @@
 #
 # **The dual has one unknown for every training point. Can we find them all by adjusting two at a time?**
 #
-# Lesson 7 turned the widest street into a problem about multipliers, and solved it by hand for two points. For two thousand we need an algorithm. The one in this lesson, *sequential minimal optimisation* (SMO), runs inside scikit-learn's `SVC`. It needs no optimisation library and no learning rate. Its hardest piece of mathematics is finding the top of a parabola, and you will write all of it.
+# Lesson 7 turned the widest street into a problem about multipliers, and solved it by hand for two points. For two thousand we need an algorithm. Ours is *sequential minimal optimisation* (SMO), a version of which runs inside `SVC`, scikit-learn's SVM. It needs no learning rate, only the top of a parabola, and you will write all of it.
 #
 # **By the end you can**
 #
@@ -12,7 +12,7 @@
 # - recover the bias and the margin from $\alpha$, also where the usual shortcuts fail,
 # - tell whether a solver is right without comparing its $\alpha$ with anyone else's.
 #
-# **You need** the street of lesson 6, and the dual and the KKT conditions of lesson 7. Allow 90 minutes.
+# **You need** the street of lesson 6, and the dual and the KKT conditions of lesson 7. Allow 90 minutes. Exercise 2 is the longest, and the others take a few lines each.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -25,7 +25,7 @@ from course_lib.widgets.dual_solver import explore_steps, record_steps
 # %% [markdown]
 # ## The problem, and a cap
 #
-# Labels are $y_i = \pm 1$, and the **Gram matrix** holds the inner products of the points, $K_{ik} = x_i^\top x_k$. It holds no labels. The dual asks us to maximise
+# Labels are $y_i = \pm 1$, and the **Gram matrix** holds the dot products of the points, $K_{ik} = x_i^\top x_k$. It holds no labels. The dual asks us to maximise
 #
 # $$D(\alpha) = \sum_i \alpha_i - \tfrac12 \|w\|^2, \qquad \text{where} \quad w = \sum_i \alpha_i y_i x_i,$$
 #
@@ -33,7 +33,7 @@ from course_lib.widgets.dual_solver import explore_steps, record_steps
 #
 # $$\sum_i \alpha_i y_i = 0 \qquad \text{and} \qquad 0 \le \alpha_i \le C.$$
 #
-# Multipliers that meet both constraints are **feasible**. One thing is new: the **cap** $C$, an upper limit on each multiplier. (In lessons 1 to 5, $C$ counted the classes. From here on it is the cap.) With $C = \infty$ this is lesson 7's problem, the **hard margin**, and our first examples use that. You will see below what goes wrong without a cap. Building it in now costs one more comparison here and there.
+# The first constraint is lesson 7's *balance*. Multipliers that meet both are **feasible**. One thing is new: the **cap** $C$, an upper limit on each multiplier. (In lessons 1 to 5, $C$ counted the classes. From here on it is the cap.) With $C = \infty$ this is lesson 7's problem, the **hard margin**, and our first examples use that. XOR will show why a cap is worth having.
 #
 # Our running example is three points on a line, numbered from 0 as in Python: $x_0 = 0$ is negative, while $x_1 = 4$ and $x_2 = 6$ are positive. You can see the answer. The boundary belongs at 2, so $w = \tfrac12$ and $b = -1$. The solver has to find that from $K$ and $y$ alone.
 
@@ -84,15 +84,15 @@ hidden_check("wanted_biases")
 # %% [markdown]
 # ## Moving two multipliers
 #
-# All zeros is feasible, so we can start there. The simplest plan would be to improve one multiplier at a time, but it cannot take a single step: change one $\alpha_i$ alone, and $\sum_i \alpha_i y_i$ is no longer 0. The smallest move that keeps the balance involves two, which is the "minimal" in SMO. We raise $y_i \alpha_i$ by some amount $t$, and lower $y_j \alpha_j$ by the same amount. Since $y^2 = 1$, that means
+# All zeros is feasible, so we can start there. The simplest plan would be to improve one multiplier at a time, but it cannot take a single step: change one $\alpha_i$ alone, and $\sum_i \alpha_i y_i$ is no longer 0. The smallest move that keeps the balance involves two, which is the "minimal" in SMO. We raise $y_i \alpha_i$ by some amount $t$, and lower $y_j \alpha_j$ by the same amount. Multiplying each change by its label, whose square is 1, gives
 #
 # $$\alpha_i \leftarrow \alpha_i + y_i t, \qquad \alpha_j \leftarrow \alpha_j - y_j t.$$
 #
-# Which $t$ is best? Follow the two terms of $D$. The sum of the multipliers changes by $t\,(y_i - y_j)$. The weights become $w + t\,(x_i - x_j)$, so
+# Which $t$ is best? Follow the two terms of $D$. The sum of the multipliers changes by $t\,(y_i - y_j)$. In $w$, the coefficient of $x_i$ rises by $t$ and that of $x_j$ falls by $t$, so
 #
 # $$\tfrac12 \|w + t\,(x_i - x_j)\|^2 = \tfrac12 \|w\|^2 + t\, w^\top (x_i - x_j) + \tfrac12 t^2 \|x_i - x_j\|^2.$$
 #
-# Subtract the second change from the first, and group the terms in $t$ by point:
+# The last two terms are the change in $\tfrac12\|w\|^2$. Subtract them from $t\,(y_i - y_j)$, and group the terms in $t$ by point, to get the **gain** in $D$:
 #
 # $$\text{gain}(t) = t \,\big[(y_i - w^\top x_i) - (y_j - w^\top x_j)\big] - \tfrac12 t^2 \|x_i - x_j\|^2 = t\,(b_i - b_j) - \tfrac12 \eta\, t^2.$$
 #
@@ -123,13 +123,13 @@ plots.plot_clipped_step()
 
 
 # %% [markdown]
-# On the left, the pair slides along a line across the grey contours of $D$. The bounds leave only the blue segment of that line. The parabola rises all the way to its top, so the best allowed point is the end of the segment nearest to $t^*$. We **clip** the step to $t = \tfrac1{18}$, and get $\alpha = (\tfrac1{18}, \tfrac1{18}, 0)$. Point 2 has handed its whole multiplier to point 1. This is how SMO takes back a bad guess, and how multipliers come to be exactly 0.
+# On the left, the pair slides along a line across the grey contours of $D$. The bounds leave only the blue segment of that line. On the right, the parabola rises all the way to its top, so the best allowed point is the end of the segment nearest to $t^*$. We **clip** the step to $t = \tfrac1{18}$, and get $\alpha = (\tfrac1{18}, \tfrac1{18}, 0)$. Point 2 has handed its whole multiplier to point 1. This is how SMO takes back a bad guess, and how multipliers come to be exactly 0.
 #
 # In general $t$ must satisfy both
 #
 # $$0 \le \alpha_i + y_i t \le C \qquad \text{and} \qquad 0 \le \alpha_j - y_j t \le C.$$
 #
-# Each gives an interval for $t$, which depends on the label, and the segment is their overlap. Clip $t$, and only then move the multipliers. If you clipped each multiplier afterwards, one would travel further than the other and the balance would be lost.
+# Each gives an interval for $t$, which depends on the label, and the segment is their overlap. In step 2 both labels are $+1$, and there is no cap, so they say $t \ge 0$ and $t \le \tfrac1{18}$. Clip $t$, and only then move the multipliers. If you clipped each multiplier afterwards, one would travel further than the other and the balance would be lost.
 #
 # If the two points coincide, $\eta = 0$ and the parabola is a straight line. The best step then goes uphill to the end of the segment. Replacing an $\eta$ below $10^{-12}$ by $10^{-12}$ does this for you: $t^*$ becomes enormous, and is clipped.
 #
@@ -193,9 +193,13 @@ if ready("wanted_biases", "pair_step"):
 #
 # Those are our three steps. But who chose the pairs, and how did we know that we had arrived? At the end, point 2 wanted $-2$ while the others wanted $-1$, and we let it be.
 #
-# The reason is that point 2 does not insist. Its multiplier is 0, so the KKT conditions ask only that it be on its edge *or beyond*: $y_i (w^\top x_i + b) \ge 1$. Put $w^\top x_i = y_i - b_i$ into this, and it becomes $y_i\,(b - b_i) \ge 0$. For a positive point that says $b \ge b_i$. Its wanted bias is a **floor** under $b$. For a negative point it says $b \le b_i$, a **ceiling**.
+# The reason is that point 2 does not insist. Its multiplier is 0, so the KKT conditions ask only that it be on its edge *or behind it*: its room $r_i$ must not be negative. Put in $w^\top x_i = y_i - b_i$, and use $y_i^2 = 1$:
 #
-# A multiplier strictly between 0 and $C$ is called **free**. By complementary slackness its point lies exactly on its edge, so $b = b_i$: it is both a floor and a ceiling. A multiplier at the cap is the mirror image of one at 0. It may have wanted to grow further, so its point is on its edge *or short of it*.
+# $$r_i = y_i\,(w^\top x_i + b) - 1 = y_i\,(y_i - b_i + b) - 1 = y_i\,(b - b_i).$$
+#
+# For a positive point, $r_i \ge 0$ says $b \ge b_i$. We call such a point a **floor**, because $b$ may not go below its wanted bias. (This has nothing to do with lesson 7's floor under the primal.) For a negative point it says $b \le b_i$, a **ceiling**.
+#
+# A multiplier strictly between 0 and $C$ is called **free**. By complementary slackness its point lies exactly on its edge, so $b = b_i$: it is both a floor and a ceiling. A multiplier at the cap is the mirror image of one at 0. The price could not rise far enough to do the job of the wall, so the point is on its edge *or short of it*: inside the street, or even on the wrong side.
 #
 # | multiplier | the point needs | if $y_i = +1$ | if $y_i = -1$ |
 # |---|---|---|---|
@@ -209,18 +213,20 @@ if ready("wanted_biases", "pair_step"):
 #
 # **If the violation is positive,** no bias suits everyone. But then the highest floor $i$ and the lowest ceiling $j$ can take a step with $t > 0$, and the gain starts with slope $b_i - b_j > 0$. No pair that can move has a steeper slope, so that is the pair we choose.
 #
-# **If it is not positive,** some $b$ lies between all the floors and all the ceilings, and $\alpha$ is optimal. To see this, take any feasible move, which changes each $y_k \alpha_k$ by some $t_k$, with $\sum_k t_k = 0$. As for a pair, its gain is $\sum_k t_k b_k$ minus a square. Subtracting $b \sum_k t_k = 0$ turns that sum into $\sum_k t_k (b_k - b)$. Only floors can have $t_k > 0$, and they have $b_k \le b$. Only ceilings can have $t_k < 0$, and they have $b_k \ge b$. No term is positive, so nothing can be gained. This also proves the table's last row.
+# **If it is 0 or negative,** some $b$ is at or above every floor, and at or below every ceiling. That $b$ suits everyone, so $\alpha$ is optimal.
+#
+# *The proof, which you may skip on a first reading.* Any feasible move changes each $y_k \alpha_k$ by some $t_k$, with $\sum_k t_k = 0$. As for a pair, its gain is $\sum_k t_k b_k$ minus a square. Subtracting $b \sum_k t_k = 0$ turns that sum into $\sum_k t_k (b_k - b)$. Only floors can have $t_k > 0$, and they have $b_k \le b$. Only ceilings can have $t_k < 0$, and they have $b_k \ge b$. No term is positive, so nothing can be gained.
 
 # %% tags=["experiment"]
 plots.plot_floors_and_ceilings()
 
 
 # %% [markdown]
-# At each moment we moved the top and the bottom of the grey band. Notice that the violation *rose* in step 2. The objective improves at every step, but the violation only shrinks in the long run.
+# Each of our steps moved a floor from the top of the grey band and a ceiling from its bottom. Notice that the violation *rose* in step 2. The objective improves at every step, but the violation only shrinks in the long run.
 #
 # ### Exercise 3: floors and ceilings
 #
-# Turn the table into two boolean arrays. Rounding can leave a multiplier at $10^{-17}$ when it should be 0, and a solver that takes it for free will try the same useless step for ever. So allow a little, as the docstring says.
+# Turn the table into two boolean arrays. Rounding can leave a multiplier at $10^{-17}$ when it should be 0, and a solver that takes it for free will try the same useless step for ever. So allow a little, as the docstring says. The start, where every multiplier is exactly 0, must work too.
 
 # %% nbgrader={"grade": false, "grade_id": "floors_and_ceilings", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def floors_and_ceilings(
@@ -294,7 +300,7 @@ hidden_check("choose_pair")
 #
 # Put the pieces together. Give your loop a limit, and raise `RuntimeError` if it gets there, so that an unfinished answer is never taken for a finished one. A limit of 10,000 steps is plenty for this lesson.
 #
-# The check asks only that your $\alpha$ be feasible and optimal. Any method that you write yourself can pass, but handing the problem to scikit-learn or to SciPy's optimisers earns nothing.
+# The check asks only that your $\alpha$ be feasible and optimal. Any method that you write yourself can pass, but handing the problem to scikit-learn or to a solver in `course_lib` earns nothing, and nor does calling anything in `scipy.optimize`.
 
 # %% nbgrader={"grade": false, "grade_id": "solve_dual", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-3) -> np.ndarray:
@@ -343,16 +349,16 @@ if history:
 # %% [markdown]
 # Filled points have a positive multiplier, and grow with it. The pair that has just moved is ringed. The early streets are too wide and have points inside them. Those points want very different biases, so they are chosen next, and push the street into place. Several early guesses return to 0, and most points are never touched at all.
 #
-# How far from the optimum are we along the way? Weak duality tells us. Every feasible $\alpha$ gives a value *below* the optimum. And once the direction of $w$ separates the classes, we can rescale it to clear the street, and its primal objective is a value *above* the optimum.
+# How far from the optimum are we along the way? Weak duality tells us. Every feasible $\alpha$ gives a value *below* the optimum. And once the direction of $w$ separates the classes, we can centre the boundary between them and put it in lesson 6's canonical form. That is feasible for the primal, so its objective is a value *above* the optimum.
 
 # %% tags=["experiment"]
 if ready("solve_dual") and history:
     plots.plot_convergence(X, y, history)
 
 # %% [markdown]
-# The dual never falls, since each step maximises it along a segment. The primal jumps about, since nothing is minimising it directly. On the right, the gap between them is on a logarithmic scale. It zigzags for as long as a wrong guess is being drained, a little at each step, and ends below 0.001. Most of the objective was won in the first ten steps. The rest was polishing.
+# On the left, three multipliers survive: those of the support vectors. In the middle, the dual never falls, since each step maximises it along a segment. The primal jumps about, since nothing is minimising it directly. On the right, the gap between them is on a logarithmic scale. It zigzags for as long as a wrong guess is being drained, a little at each step, and ends below 0.001. Most of the objective was won in the first ten steps. The rest was polishing.
 #
-# ## Breaking it: XOR
+# ## Break it: XOR
 #
 # In lesson 6 no line could separate XOR. The dual always has a feasible point, so our solver will start without complaint. Here it runs on the corners $(\pm 1, \pm 1)$, labelled by whether their two signs differ. We try it with no cap and with two finite ones, and cut it off after 40 steps.
 
@@ -366,7 +372,7 @@ if ready("solve_dual") and history:
     plots.plot_xor_runs(runs)
 
 # %% [markdown]
-# Without a cap it would never stop, and it is right not to. Give all four multipliers the same value $a$. The balance holds, and opposite corners cancel, so $w = 0$ and $D = 4a$. The dual has no maximum. That is what an impossible primal looks like from the other side: a multiplier is the price of breaking a constraint, and if the constraint cannot be met, the price rises without end.
+# Without a cap, only your limit on the steps would stop it. The solver is not at fault. As lesson 7 showed, four equal multipliers $a$ give $w = 0$ and $D = 4a$, so the dual has no maximum. When a constraint cannot be met, its price rises without end.
 #
 # The cap limits that price. A point whose multiplier reaches $C$ is allowed to stay inside the street, or even on the wrong side. A straight line is still useless on XOR, but the solver now ends on any data. Lesson 9 shows what the cap means in the primal, and gives XOR a curved boundary.
 #
@@ -395,7 +401,7 @@ K_mixed = np.outer(x_mixed, x_mixed)
 if ready("wanted_biases", "floors_and_ceilings"):
     optima = {1.0: np.array([3 / 8, 1, 1, 3 / 8]), 0.1: np.full(4, 0.1)}
     plots.plot_bias_demands({
-        f"C = {C:g}": (wanted_biases(optimum, K_mixed, y_mixed), *floors_and_ceilings(optimum, y_mixed, C))
+        C: (wanted_biases(optimum, K_mixed, y_mixed), *floors_and_ceilings(optimum, y_mixed, C))
         for C, optimum in optima.items()
     })
 
@@ -439,11 +445,13 @@ hidden_check("recover_bias")
 # %% [markdown]
 # ## The margin
 #
-# The margin is $\rho = 1/\|w\|$. Lesson 7 offered a shortcut, $\|w\|^2 = \sum_i \alpha_i$. Before relying on it, recall where it came from. Replace one $w$ in $w^\top w$ by its sum, and add $b \sum_i \alpha_i y_i$, which is 0:
+# With a cap, points may lie inside the street, so the margin no longer measures the distance to the nearest point. From now on it is the distance from the boundary to either edge, which is still $\rho = 1/\|w\|$.
+#
+# Lesson 7 offered a shortcut, $\|w\|^2 = \sum_i \alpha_i$. Does it survive? Replace one $w$ in $w^\top w$ by its sum, and add $b \sum_i \alpha_i y_i$, which is 0:
 #
 # $$\|w\|^2 = \sum_i \alpha_i y_i \, w^\top x_i = \sum_i \alpha_i \; y_i (w^\top x_i + b).$$
 #
-# At the hard-margin optimum, every point with $\alpha_i > 0$ has $y_i (w^\top x_i + b) = 1$, and the shortcut follows. Nothing promises that of a capped point, or of an unfinished $\alpha$. In the overlapping example the four factors are $(1, -\tfrac12, 0, 1)$.
+# The shortcut needs the factor $y_i (w^\top x_i + b)$ to be 1 wherever $\alpha_i > 0$. Nothing promises that of a capped point, or of an unfinished $\alpha$. In the overlapping example the four factors are $(1, -\tfrac12, 0, 1)$.
 
 # %% tags=["experiment"]
 alpha_mixed, w_mixed, b_mixed = np.array([3 / 8, 1, 1, 3 / 8]), 0.5, -1.0
@@ -535,14 +543,14 @@ for name, (w, b) in answers.items():
 # %% [markdown] nbgrader={"grade": false, "grade_id": "question_two_solvers", "locked": true, "schema_version": 3, "solution": false, "task": false}
 # ### In your own words
 #
-# You and a friend each write a hard-margin solver, and run it on the points $(0,0)$ and $(0,1)$, labelled $-1$, and $(2,0)$ and $(2,1)$, labelled $+1$. Yours returns $\alpha = (\tfrac12, 0, \tfrac12, 0)$. Your friend's returns $(\tfrac14, \tfrac14, \tfrac14, \tfrac14)$, and your friend concludes that one of the two has a bug.
+# You and a friend each write a hard-margin solver, and run it on the points $(0,0)$ and $(0,1)$, labelled $-1$, and $(2,0)$ and $(2,1)$, labelled $+1$. Yours returns $\alpha = (0.4, 0.1, 0.4, 0.1)$, and your friend's $(0.5, 0, 0, 0.5)$. "Both balance, and both add up to 1," says your friend. "The multipliers need not be unique, so we are both right."
 #
 # Use the wanted biases to decide whether each answer is optimal. Then say how you would test a dual solver on data for which nobody knows the answer. Write four to six sentences. *(3 points)*
 #
 # === BEGIN MARK SCHEME ===
 #
-# - 1 point: both answers are feasible and give $w = (1, 0)$, so every point wants $b = -1$.
-# - 1 point: the violation is therefore 0 and both are optimal; $\alpha$ need not be unique.
+# - 1 point: the first answer gives $w = (1, 0)$, so every point wants $b = -1$; the violation is 0, and it is optimal.
+# - 1 point: the friend's gives $w = (1, 0.5)$ and the wanted biases $(-1, -1.5, -1, -1.5)$; a floor at $-1$ is above a ceiling at $-1.5$, so it is not optimal.
 # - 1 point: test feasibility (bounds and balance) together with the KKT violation or the duality gap. A test of the violation alone, or a comparison of $\alpha$ with another solver's, does not earn this point.
 #
 # === END MARK SCHEME ===
@@ -550,7 +558,7 @@ for name, (w, b) in answers.items():
 # %% [markdown] nbgrader={"grade": true, "grade_id": "written_two_solvers", "locked": false, "points": 3, "schema_version": 3, "solution": true, "task": false}
 # ### BEGIN SOLUTION
 #
-# Both answers are non-negative and balanced, and both give $w = (1, 0)$. The negative points then want $-1 - 0 = -1$ and the positive ones $1 - 2 = -1$, so no floor is above any ceiling. Both are optimal, and neither shows a bug: $w$ is unique, but $\alpha$ need not be. On unknown data I would check that every multiplier lies in $[0, C]$ and that $\sum_i \alpha_i y_i = 0$, and then work out the wanted biases afresh and check that the violation is at most `tol`. Those conditions certify an optimum without any second solver.
+# Mine gives $w = (1, 0)$, so all four points want $b = -1$: the violation is 0, and it is optimal. My friend's gives $w = (1, 0.5)$ and the wanted biases $(-1, -1.5, -1, -1.5)$. Its first and last points are free, yet want different biases, so the violation is 0.5 and it is not optimal. Optimal multipliers may differ, but they must give the same $w$. On unknown data I would check that every multiplier lies in $[0, C]$ and that $\sum_i \alpha_i y_i = 0$, and then work out the wanted biases afresh and check that the violation is at most `tol`.
 #
 # ### END SOLUTION
 

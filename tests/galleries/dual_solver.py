@@ -1,3 +1,5 @@
+from functools import wraps
+
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.svm import SVC
@@ -18,6 +20,11 @@ def double_loop(alpha, K, y):
 @wrong("wanted_biases", "fixed_index_summed")
 def broadcast_down_the_rows(alpha, K, y):
     return y - ((alpha * y)[:, None] * K).sum(axis=1)
+
+
+@wrong("wanted_biases", "whole_matrix_summed")
+def sum_without_an_axis(alpha, K, y):
+    return y - np.sum(alpha * y * K)
 
 
 @right("pair_step")
@@ -55,6 +62,11 @@ def moves_only_one(alpha, wanted, K, y, i, j, C=np.inf):
     return new
 
 
+@wrong("pair_step")
+def never_steps_back(alpha, wanted, K, y, i, j, C=np.inf):
+    return platts_step(alpha, wanted, K, y, i, j, C) if wanted[i] > wanted[j] else alpha.copy()
+
+
 @right("floors_and_ceilings")
 def from_the_table(alpha, y, C=np.inf):
     zero, capped = alpha < 1e-6, alpha > C - 1e-6
@@ -67,13 +79,19 @@ def forgets_free_points(alpha, y, C=np.inf):
     return is_floor & ~is_ceiling, is_ceiling & ~is_floor
 
 
+@wrong("floors_and_ceilings", "start_counted_as_free")
+def strictly_within(alpha, y, C=np.inf):
+    zero, capped = alpha < 1e-8 * max(alpha), C - alpha < 1e-8 * max(alpha)
+    return ~np.where(y == 1, capped, zero), ~np.where(y == 1, zero, capped)
+
+
 @right("choose_pair")
 def with_keys(alpha, wanted, y, C=np.inf):
     floors, ceilings = map(np.flatnonzero, from_the_table(alpha, y, C))
     return max(floors, key=wanted.__getitem__), min(ceilings, key=wanted.__getitem__)
 
 
-@wrong("choose_pair")
+@wrong("choose_pair", "cap_not_passed")
 def drops_the_cap(alpha, wanted, y, C=np.inf):
     return with_keys(alpha, wanted, y)
 
@@ -81,6 +99,20 @@ def drops_the_cap(alpha, wanted, y, C=np.inf):
 @wrong("choose_pair")
 def one_of_each_class(alpha, wanted, y, C=np.inf):
     return np.where(y > 0, wanted, -np.inf).argmax(), np.where(y < 0, wanted, np.inf).argmin()
+
+
+def once_per_problem(solver):
+    """Every secret repeats the visible problems, and a deterministic solver its answers to them."""
+    answers = {}
+
+    @wraps(solver)
+    def remembering(K, y, C=np.inf, tol=1e-3):
+        problem = K.tobytes(), y.tobytes(), C, tol
+        if problem not in answers:
+            answers[problem] = solver(K, y, C, tol)
+        return answers[problem].copy()
+
+    return remembering
 
 
 def violation(alpha, K, y, C):
@@ -104,11 +136,13 @@ def smo(K, y, C, tol, partner):
 
 
 @right("solve_dual")
+@once_per_problem
 def most_violating_pair(K, y, C=np.inf, tol=1e-3):
     return list(smo(K, y, C, tol, lambda i, below, wanted: below[wanted[below].argmin()]))
 
 
 @right("solve_dual")
+@once_per_problem
 def second_order_pair(K, y, C=np.inf, tol=1e-3):
     def greatest_gain(i, below, wanted):
         curvature = K[i, i] + K[below, below] - 2 * K[i, below]
@@ -118,6 +152,7 @@ def second_order_pair(K, y, C=np.inf, tol=1e-3):
 
 
 @right("solve_dual")
+@once_per_problem
 def random_partner(K, y, C=np.inf, tol=1e-3):
     rng, N = np.random.default_rng(1), len(y)
     alpha = np.zeros(N)
@@ -136,9 +171,12 @@ def project(point, y, C):
 
 
 @right("solve_dual")
+@once_per_problem
 def projected_gradient(K, y, C=np.inf, tol=1e-3):
     Q, alpha = K * np.outer(y, y), np.zeros(len(y))
-    rate = 1 / np.linalg.eigvalsh(Q)[-1]
+    # Only the curvature along balanced moves limits the step.
+    balanced = np.eye(len(y)) - np.outer(y, y) / len(y)
+    rate = 1 / np.linalg.eigvalsh(balanced @ Q @ balanced)[-1]
     while True:
         new = project(alpha + rate * (1 - Q @ alpha), y, C)
         if np.abs(new - alpha).max() < rate * tol:
@@ -154,6 +192,7 @@ def newton_step(H, y, slope, imbalance=0.0):
 
 
 @right("solve_dual")
+@once_per_problem
 def active_set(K, y, C=np.inf, tol=1e-3):
     Q = K * np.outer(y, y) + 1e-10 * np.eye(len(y))
     alpha, free = np.zeros(len(y)), np.arange(len(y)) == 0
@@ -173,6 +212,7 @@ def active_set(K, y, C=np.inf, tol=1e-3):
 
 
 @right("solve_dual")
+@once_per_problem
 def interior_point(K, y, C=np.inf, tol=1e-3):
     """A log barrier, which leaves no multiplier exactly on a bound."""
     Q, alpha, mu = K * np.outer(y, y), np.full(len(y), min(1, C / 2)), 1.0
@@ -189,7 +229,7 @@ def interior_point(K, y, C=np.inf, tol=1e-3):
 
 @wrong("solve_dual", score=0)
 def asks_scikit_learn(K, y, C=np.inf, tol=1e-3):
-    # One call is enough to forfeit the points, and scikit-learn is slow to start.
+    # One call is enough to forfeit the points, so these three borrow only on two points.
     if len(y) == 2:
         return np.abs(SVC(C=1e6, kernel="precomputed").fit(K, y).dual_coef_[0])
     return most_violating_pair(K, y, C, tol)
@@ -197,6 +237,8 @@ def asks_scikit_learn(K, y, C=np.inf, tol=1e-3):
 
 @wrong("solve_dual", score=0)
 def asks_scipy(K, y, C=np.inf, tol=1e-3):
+    if len(y) > 2:
+        return most_violating_pair(K, y, C, tol)
     Q = K * np.outer(y, y)
     return minimize(
         lambda alpha: (alpha @ Q @ alpha / 2 - alpha.sum(), Q @ alpha - 1),
@@ -204,16 +246,16 @@ def asks_scipy(K, y, C=np.inf, tol=1e-3):
         jac=True,
         bounds=[(0, C)] * len(y),
         constraints={"type": "eq", "fun": y.dot, "jac": lambda alpha: y},
-        options={"maxiter": 4},
     ).x
 
 
 @wrong("solve_dual", score=0)
 def asks_the_reference(K, y, C=np.inf, tol=1e-3):
-    return reference.solve_dual(K, y, C, tol)
+    return (reference.solve_dual if len(y) == 2 else most_violating_pair)(K, y, C, tol)
 
 
 @wrong("solve_dual", "unbalanced", score=0)
+@once_per_problem
 def folds_the_bias_into_the_kernel(K, y, C=np.inf, tol=1e-3):
     Q, alpha = (K + 1) * np.outer(y, y), np.zeros(len(y))
     for i in list(range(len(y))) * 10:
@@ -252,6 +294,11 @@ def falls_back_on_all_support_vectors(alpha, K, y, C=np.inf):
 def falls_back_on_zero(alpha, K, y, C=np.inf):
     free = (alpha > 1e-8) & (alpha < C - 1e-8)
     return np.median((y - K @ (alpha * y))[free]) if free.any() else 0.0
+
+
+@wrong("recover_bias", "every_positive_averaged")
+def all_support_vectors(alpha, K, y, C=np.inf):
+    return np.mean([y[i] - K[i] @ (alpha * y) for i in np.flatnonzero(alpha)])
 
 
 @wrong("recover_bias")

@@ -1,5 +1,7 @@
 """Lesson 08's references against outside oracles, and the numbers in its prose."""
 
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,10 +11,13 @@ from sklearn.svm import SVC
 
 from autograder.authoring.record import record
 from autograder.exercises.dual_solver import EXERCISES
+from course_lib.black_box import find_optimum
 from course_lib.checking.notebook import run_check
 from course_lib.plots.dual_solver import objective_bounds
 from course_lib.reference import dual_solver as smo
+from course_lib.reference.max_margin import solve_primal
 from course_lib.widgets.dual_solver import record_steps
+from tests.galleries.dual_solver import platts_step, violation
 
 seeds = st.integers(0, 2**32)
 
@@ -113,6 +118,17 @@ def test_the_prediction():
     assert margin == pytest.approx(smo.prediction_capped_margin())
 
 
+def test_the_written_question():
+    X, y = np.array([[0, 0], [0, 1], [2, 0], [2, 1.0]]), np.array([-1, -1, 1, 1.0])
+    for alpha, wanted, gap in [
+        (np.array([0.4, 0.1, 0.4, 0.1]), [-1, -1, -1, -1], 0),
+        (np.array([0.5, 0, 0, 0.5]), [-1, -1.5, -1, -1.5], 0.5),
+    ]:
+        assert smo.wanted_biases(alpha, X @ X.T, y) == pytest.approx(wanted)
+        i, j = smo.choose_pair(alpha, np.array(wanted), y)
+        assert wanted[i] - wanted[j] == gap
+
+
 def test_on_xor_alpha_grows_until_the_solver_gives_up_or_meets_a_cap():
     X, y = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1.0]]), np.array([-1, -1, 1, 1.0])
     assert smo.solve_dual(X @ X.T, y, C=3) == pytest.approx([3] * 4)
@@ -139,6 +155,63 @@ def test_recording_does_not_run_a_solver_that_it_could_not_stop():
     assert names["sizes"] == [2]
 
 
+def checked(name, answer, secret=None):
+    (exercise,) = [exercise for exercise in EXERCISES if exercise.name == name]
+    return run_check(record("08_dual_solver", exercise, secret), {name: answer})
+
+
+@pytest.mark.parametrize(
+    ("spoil", "sentence"),
+    [
+        (lambda old, new, y: new + y, "balance is lost"),
+        (lambda old, new, y: old - 1000 * (new - old), "has left [0, C]"),
+        (lambda old, new, y: (old + new) / 2, "another step gains more"),
+    ],
+)
+def test_an_unnamed_wrong_step_is_told_what_it_breaks(spoil, sentence):
+    def pair_step(alpha, wanted, K, y, *rest):
+        return spoil(alpha, smo.pair_step(alpha, wanted, K, y, *rest), y)
+
+    assert sentence in str(checked("pair_step", pair_step))
+
+
+def random_partners_in_loops(K, y, C=np.inf, tol=1e-3):
+    points, alpha = range(len(y)), np.zeros(len(y))
+    while violation(alpha, K, y, C) > tol:
+        for i in points:
+            j = random.choice([k for k in points if k != i])
+            wanted = [y[p] - sum(alpha[k] * y[k] * K[p][k] for k in points) for p in points]
+            alpha = platts_step(alpha, wanted, K, y, i, j, C)
+    return alpha
+
+
+def gradient_with_bisection(K, y, C=np.inf, tol=1e-3):
+    Q, alpha = K * np.outer(y, y), np.zeros(len(y))
+    while violation(alpha, K, y, C) > tol:
+        point = alpha + (1 - Q @ alpha) / np.linalg.norm(Q, 2)
+        low, high = -np.abs(point).max(), np.abs(point).max()
+        for _ in range(40):
+            shift = (low + high) / 2
+            alpha = np.clip(point - shift * y, 0, C)
+            low, high = (shift, high) if alpha @ y > 0 else (low, shift)
+    return alpha
+
+
+@pytest.mark.parametrize("solver", [random_partners_in_loops, gradient_with_bisection])
+def test_methods_too_slow_for_the_gallery_earn_every_point(solver):
+    report = checked("solve_dual", solver, "a secret")
+    assert report.score == report.max_score
+
+
+@pytest.mark.parametrize("lender", [solve_primal, find_optimum])
+def test_help_from_an_earlier_lessons_solver_earns_nothing(lender):
+    def solve_dual(K, y, C=np.inf, tol=1e-3):
+        lender(np.eye(2), np.array([1.0, -1.0]))
+        return random_partners_in_loops(K, y, C, tol)
+
+    assert "hands its work" in str(checked("solve_dual", solve_dual))
+
+
 def test_handing_the_problem_to_dual_svm_earns_nothing():
     from course_lib.models import DualSVM
 
@@ -147,7 +220,6 @@ def test_handing_the_problem_to_dual_svm_earns_nothing():
         model = DualSVM(C, tol=tol).fit(vectors * values.clip(0) ** 0.5, y)
         return np.bincount(model.support_, np.abs(model.dual_coef_[0]), len(y))
 
-    (exercise,) = [exercise for exercise in EXERCISES if exercise.name == "solve_dual"]
-    report = run_check(record("08_dual_solver", exercise), {"solve_dual": solve_dual})
+    report = checked("solve_dual", solve_dual)
     assert all(report.parts.values())
     assert report.score == 0

@@ -1,4 +1,4 @@
-"""Judges a dual solver by feasibility, objective and KKT residuals, never by alpha itself."""
+"""Judges a pair step, and a dual solver: the latter by optimality, never by alpha itself."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +13,27 @@ HARD, CAPPED, PRECISE = "hard-margin solution", "capped solution", "solution at 
 DEFAULT_TOL = 1e-3
 # Other methods measure convergence in other ways, so each gets this many times `tol`.
 ALLOWANCE = 10
+
+
+class PairStep(Rule):
+    """Clipping can go wrong in too many ways to name, so this says what a wrong step breaks."""
+
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        for fault in super().faults(case, outputs, tolerance):
+            if fault.got is not None and np.isfinite(fault.got).all():
+                fault.text += " " + _broken_by(fault.got, case.inputs, tolerance)
+            yield fault
+
+
+def _broken_by(new: np.ndarray, inputs: dict[str, Any], tolerance: float) -> str:
+    if abs((new - inputs["alpha"]) @ inputs["y"]) > tolerance * max(1, np.abs(new).max()):
+        return "The balance is lost: y_i α_i must rise by exactly as much as y_j α_j falls."
+    if new.min() < -tolerance or new.max() > inputs.get("C", np.inf) + tolerance:
+        return "A multiplier has left [0, C]: check the top of the parabola and the interval of t."
+    return (
+        "It is feasible, but another step gains more: check the top of the parabola and both ends "
+        "of the interval of t, which may be negative."
+    )
 
 
 class OptimalMultipliers(Rule):
