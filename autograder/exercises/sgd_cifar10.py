@@ -130,6 +130,13 @@ _SGD_MISTAKES = [
         symptom="replaced",
     ),
     Mistake(
+        "steps_by_the_loss",
+        "You move every weight by the loss, which is one number. The direction comes "
+        "from the gradient, the second thing that `loss_fn` returns.",
+        edits={"* dW": "* loss"},
+        symptom="by_loss",
+    ),
+    Mistake(
         "stands_still",
         "Every call of `loss_fn` gets the starting weights. Is the update inside the loop, and do "
         "you pass on the array that you updated?",
@@ -211,6 +218,26 @@ _SGD_MISTAKES = [
         error="out of bounds",
     ),
     Mistake(
+        "size_as_upper_limit",
+        "The second argument of `rng.integers` is an upper limit. Give the number of "
+        "draws by name, as `size=`.",
+        edits={"size=batch_size": "batch_size"},
+        error="low >= high",
+    ),
+    Mistake(
+        "one_row_number",
+        "You draw a single row number. A minibatch needs an array of `batch_size` of them.",
+        edits={", size=batch_size": ""},
+        error="a single row",
+    ),
+    Mistake(
+        "rows_run_out",
+        "Your slices run off the end of the data. When an epoch is used up, shuffle and "
+        "start another.",
+        edits={_DRAW: "rng.permutation(len(X))[_ * batch_size :][:batch_size]"},
+        error="an empty minibatch",
+    ),
+    Mistake(
         "neighbours",
         "Your minibatches are runs of neighbouring rows. If the data is sorted by class, each then "
         "shows one class only. Draw the rows at random, or shuffle their order first.",
@@ -248,6 +275,13 @@ _SGD_MISTAKES = [
         "That flatters it and doubles the work. Keep the loss that came with the gradient.",
         edits={"append(loss)": "append(loss_fn(W, X[rows], y[rows], reg)[0])"},
         symptom="late_loss",
+    ),
+    Mistake(
+        "loss_on_all_samples",
+        "You record the loss on all N samples, which costs the very work that SGD saves. "
+        "Keep the minibatch's loss, which came with the gradient.",
+        edits={"append(loss)": "append(loss_fn(W, X, y, reg)[0])"},
+        symptom="full_loss",
     ),
     Mistake(
         "results_swapped",
@@ -309,6 +343,24 @@ EXERCISES = [
                 error="Cannot cast ufunc 'subtract'",
             ),
             Mistake(
+                "pixels_rescaled",
+                "You also divide by 255. That is common elsewhere, but this lesson's learning "
+                "rates are for pixels that are only centred.",
+                edits={"X - mean": "(X - mean) / 255"},
+            ),
+            Mistake(
+                "taken_from_the_mean",
+                "You subtract each image from the mean, which gives its negative.",
+                edits={"X - mean": "mean - X"},
+            ),
+            Mistake(
+                "ones_before_centring",
+                "Your shapes do not fit. `mean` has P entries, one for each pixel, so subtract "
+                "it before you add the column of ones.",
+                edits={"X - mean": "np.c_[X, np.ones(len(X))] - mean"},
+                error="could not be broadcast",
+            ),
+            Mistake(
                 "no_bias_feature",
                 "The centring is right, but the column of ones is missing.",
                 edits={"np.hstack([centred, ones])": "centred"},
@@ -365,6 +417,29 @@ EXERCISES = [
                 "When all of a sample's scores are negative, you answer class 0. The highest score "
                 "wins even then: do not clip at 0, or start your search from it.",
                 edits={"X @ W": "np.maximum(0, X @ W)"},
+            ),
+            Mistake(
+                "largest_in_size",
+                "You compare the sizes of the scores and ignore their signs. A score of −8 loses "
+                "to −3.",
+                edits={"X @ W": "np.abs(X @ W)"},
+            ),
+            Mistake(
+                "classes_from_one",
+                "Your labels are 1 too high. Classes are numbered from 0, like the columns of `W`.",
+                edits={"axis=1)": "axis=1) + 1"},
+            ),
+            Mistake(
+                "ranking_returned",
+                "You return every class, in order of score. Keep only each row's winner.",
+                edits={"argmax": "argsort"},
+            ),
+            Mistake(
+                "matmul_misaligned",
+                "The shapes around your `@` do not fit. `X` is `(N, D)`, with its bias feature "
+                "already there, and `W` is `(D, C)`: the two D's must meet in the middle.",
+                edits={"X @ W": "W @ X"},
+                error="mismatch in its core dimension",
             ),
             Mistake(
                 "product_misaligned",
@@ -451,6 +526,13 @@ EXERCISES = [
                 "pair_swapped",
                 "You return `reg` first. The order is `(learning_rate, reg)`.",
                 edits={"learning_rates[i], regs[j]": "regs[j], learning_rates[i]"},
+            ),
+            Mistake(
+                "all_winners_returned",
+                "You return two arrays. `np.where` lists every position that matches, even if "
+                "there is only one: take one of them.",
+                body="i, j = np.where(accuracies == np.nanmax(accuracies))\n"
+                "return learning_rates[i], regs[j]",
             ),
             Mistake(
                 "chosen_apart",

@@ -118,7 +118,7 @@ def plot_grid(
             weight="bold" if accuracy == best else "normal",
         )
     axes.set_xticks(range(len(regs)), [f"{reg:,.0f}" for reg in regs])
-    axes.set_yticks(range(len(learning_rates)), [f"{rate:g}" for rate in learning_rates])
+    axes.set_yticks(range(len(learning_rates)), [f"{rate:.0e}" for rate in learning_rates])
     axes.set(xlabel="reg", ylabel="learning rate", title=f"Validation accuracy on {name}")
     fig.colorbar(shading, label="accuracy (%)")
     return fig, (

@@ -160,13 +160,13 @@ if ready("preprocess"):
 
 
 # %% [markdown]
-# The smallest minibatches fall into stripes, by how many images of a 0 they happen to hold. Still, every cloud averages out at the exact gradient, and four times the samples make it about half as wide.
+# The smallest minibatches fall into stripes, by how many images of a 0 they happen to hold. Still, every cloud averages out at the exact gradient. The printed numbers measure its width from left to right: four times the samples make it about half as wide.
 #
 # Both facts have short proofs. Let $g_i$ be the slope of sample $i$'s loss, and $g = \frac1N \sum_i g_i$ the exact slope. Draw $B$ row numbers $i_1, \dots, i_B$ at random, and call the mean of their slopes $\hat g$. Each draw lands on any given row with probability $1/N$, so its *expected value*, its average over all the ways the draw can go, is
 #
 # $$\mathbb{E}[g_{i_k}] = \sum_{i=1}^{N} \frac{1}{N}\, g_i = g, \qquad\text{and so}\qquad \mathbb{E}[\hat g] = \frac{1}{B} \sum_{k=1}^{B} \mathbb{E}[g_{i_k}] = \frac{1}{B} \cdot B g = g.$$
 #
-# For the width, let $\sigma^2$ be the *variance* of one draw: its expected squared distance from $g$. Variances of independent draws add, so their sum has variance $B\sigma^2$. Dividing the sum by $B$ divides its variance by $B^2$, which leaves $\sigma^2 / B$. The square root of that is the *standard deviation*, the typical error:
+# For the width, let $\sigma^2$ be the *variance* of one draw: its expected squared distance from $g$. Square the sum of $B$ independent draws' errors, and the products of two different errors average to zero. Only the $B$ squares remain, so the sum has variance $B\sigma^2$. Dividing the sum by $B$ divides its variance by $B^2$, which leaves $\sigma^2 / B$. The square root of that is the *standard deviation*, the typical error:
 #
 # $$\text{typical error of } \hat g = \frac{\sigma}{\sqrt{B}}.$$
 #
@@ -184,7 +184,7 @@ if ready("preprocess"):
 #
 # ### Exercise 3: SGD
 #
-# Write the loop. It takes the loss as an argument, `loss_fn`, so that it can train any model. Its other arguments after the `*` must be given by name. `rng` is a NumPy random generator, with methods such as `rng.integers`, `rng.choice` and `rng.permutation`. The check accepts any sound way to draw, and keeps `batch_size` below $N$. It calls your function with a small loss of its own, which notes what it is asked.
+# Write the loop. It takes the loss as an argument, `loss_fn`, so that it can train any model. The arguments after the `*` must be given by name. `rng` is a NumPy random generator: `help(np.random.Generator.choice)` shows one way to draw from it, and `integers` and `permutation` are others. The check accepts any sound way to draw, and keeps `batch_size` below $N$. It calls your function with a small loss of its own, which notes what it is asked.
 
 # %% nbgrader={"grade": false, "grade_id": "train_sgd", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def train_sgd(
@@ -248,7 +248,7 @@ if ready("preprocess", "predict", "train_sgd"):
 # %% [markdown]
 # The first loss is 9, which is lesson 1's $C - 1$. After that the curve is ragged, and often goes up. That is no bug: each point is measured on a different minibatch, and some are harder than others. Judge progress by the smoothed line. The whole run read $200 \times 16 = 3{,}200$ samples, for which exact gradient descent would have taken two steps.
 #
-# **Before you move the sliders,** decide: will a learning rate 100 times larger end at a lower loss or a higher one? And which slider will make the curve less ragged?
+# **Before you move the sliders,** decide: they start at a rate of $10^{-5}$, so will $10^{-3}$ end at a lower loss or a higher one? And which slider will make the curve less ragged?
 
 # %% tags=["experiment"]
 if ready("preprocess", "train_sgd"):
@@ -350,7 +350,7 @@ if ready("preprocess", "train_sgd"):
 #
 # Why three? A classifier does better on the images that it was fitted to than on new ones, so it must be judged on others. But choosing settings is a kind of fitting too, and the images that guided the choice are no longer new either.
 
-# %% tags=["experiment", "dataset"]
+# %% tags=["experiment", "dataset", "photographs"]
 data = load_cifar10_or_digits().shuffled()
 pixels = data.train_images.reshape(len(data.train_images), -1)
 held_out = min(1000, len(pixels) // 5)
@@ -454,18 +454,18 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
     print(f"{data.name}: test accuracy {p:.1%} ± {error_bar:.1%}")
 
 # %% [markdown]
-# On CIFAR-10 you should see close to 40%, give or take one point. That is four times as good as guessing, and still wrong more often than right. (On the digits, the same code gets well over 90%.)
+# On CIFAR-10 you should see 39% or 40%, with an error bar of one point. That is four times as good as guessing, and still wrong more often than right. (On the digits, the same code gets well over 90%.)
 #
 # ## What did it learn?
 #
-# A column of $W$ has one weight for each pixel and colour, so, leaving out the bias, we can fold it back into a picture. A class's score is the dot product of that picture with the centred image. It is high when the image is bright where the picture is bright, and dark where it is dark. Each column is a **template**. Here are yours, above two sets from the grid that had stronger penalties.
+# A column of $W$ has one weight for each pixel and colour, so, leaving out the bias, we can fold it back into a picture, with middle grey for zero. A class's score is the dot product of that picture with the centred image. It is high when the image is bright where the picture is bright, and dark where it is dark. Each column is a **template**. Here are yours, above two sets from the grid that had stronger penalties.
 
 # %% tags=["experiment", "dataset"]
 if ready("preprocess", "train_sgd", "best_setting"):
     plots.plot_weights({"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data)
 
 # %% [markdown]
-# A stronger penalty makes the templates smoother, because it keeps only what many images agree on. On CIFAR-10 they are mostly blurs of colour: blue around the ship and the airplane, green around the deer and the horse, a greenish lump for the frog. Much of what the classifier knows is the *background*. It has one template per class, and that template must serve for horses that face left and horses that face right, so it settles for a smear of both.
+# Yours are speckled, since a weak penalty lets them fit the accidents of single images. A stronger one keeps only what many images agree on. On CIFAR-10 that is mostly blurs of colour: blue around the ship and the airplane, green around the deer and the horse, a greenish lump for the frog. Much of what the classifier knows is the *background*. It has one template per class, and that template must serve for horses that face left and horses that face right, so it settles for a smear of both.
 #
 # The **confusion matrix** shows what this costs. Each row takes the test images of one true class, and shows where they were sent.
 

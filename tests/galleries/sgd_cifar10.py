@@ -75,7 +75,7 @@ def ten_classes(W, X):
     return (X @ W)[:, :10].argmax(1)
 
 
-@wrong("predict")
+@wrong("predict", "largest_in_size")
 def largest_in_size(W, X):
     return np.abs(X @ W).argmax(1)
 
@@ -85,9 +85,19 @@ def whole_scores(W, X):
     return (X @ W).astype(int).argmax(1)
 
 
-@wrong("predict")
+@wrong("predict", "classes_from_one")
 def counts_from_one(W, X):
     return (X @ W).argmax(1) + 1
+
+
+@wrong("predict", "matmul_misaligned")
+def adds_a_second_bias(W, X):
+    return (add_bias_column(X) @ W).argmax(1)
+
+
+@wrong("predict")
+def leaves_out_the_bias(W, X):
+    return (X[:, :-1] @ W[:-1]).argmax(1)
 
 
 def drawing(draw):
@@ -137,6 +147,28 @@ def shuffled_once_and_evenly_split(N, size, rng):
 def fresh_unseeded_generator(N, size, rng):
     while True:
         yield np.random.default_rng().choice(N, size)
+
+
+@right("train_sgd")
+@drawing
+def mask_without_repeats(N, size, rng):
+    while True:
+        yield rng.permutation(N) < size
+
+
+@wrong("train_sgd", "rows_left_out", score=4)
+@drawing
+def shuffles_the_first_rows(N, size, rng):
+    while True:
+        yield rng.permutation(size)
+
+
+@wrong("train_sgd", "rows_run_out")
+@drawing
+def one_epoch_only(N, size, rng):
+    order = rng.permutation(N)
+    for start in itertools.count(0, size):
+        yield order[start : start + size]
 
 
 @wrong("train_sgd", "same_batch", score=4)

@@ -77,7 +77,11 @@ def _usable(
     if not isinstance(X, np.ndarray):
         raise Malformed("The samples that you pass to `loss_fn` must be a NumPy array.")
     W, X, y = np.array(W, float), np.array(X, float), np.array(y)
-    if W.shape != shape or X.shape[1:] != shape[:1] or y.shape != X.shape[:1] or not len(X):
+    if X.shape == shape[:1] and not y.ndim:
+        raise Malformed("`loss_fn` was given a single row, without an axis for the samples.")
+    if not X.size:
+        raise Malformed("`loss_fn` was given an empty minibatch.")
+    if W.shape != shape or X.shape[1:] != shape[:1] or y.shape != X.shape[:1]:
         raise Malformed(
             f"`loss_fn` was given the shapes {W.shape}, {X.shape} and {y.shape}. It needs "
             f"{shape}, (batch_size, {shape[0]}) and (batch_size,), in that order."
@@ -136,7 +140,8 @@ def _batch_fault(inputs: dict[str, Any], steps: list[_Step]) -> Fault | None:
         return Fault(BATCHES, text, "unpaired")
     batches = [frozenset(step.rows.tolist()) for step in steps]
     if size > 1 and len(steps) >= inputs["num_iters"] and len(set(batches)) == 1:
-        return Fault(BATCHES, f"Every step uses the rows {sorted(batches[0])}.", "one_batch")
+        symptom = "rows_left_out" if batches[0] == set(range(size)) else "one_batch"
+        return Fault(BATCHES, f"Every step uses the rows {sorted(batches[0])}.", symptom)
     if count % size == 0 and len(rows) >= DRAWS_TO_SEE_ALL * count:
         return _unfair_draw(inputs, rows, batches)
     return None
@@ -189,6 +194,8 @@ def _update_fault(
         symptom = "stands_still"
     elif same(after[:-1], right[:-1], tolerance):
         symptom = "other_result"
+    elif same(after[0], start - rate * steps[0].loss, tolerance):
+        symptom = "by_loss"
     else:
         symptom = _step_symptom(inputs, before, dW, after, tolerance)
     for number, pair in enumerate(zip(after, right, strict=True), start=1):
@@ -231,5 +238,9 @@ def _losses_fault(
         first = steps[0]
         moved = first.W - inputs["learning_rate"] * first.dW
         late, _ = _squared_error(moved, inputs["X"][first.rows], first.labels, first.reg)
-        fault.symptom = "late_loss" * same(fault.got[0], late, tolerance)
+        full = [_squared_error(W, inputs["X"], inputs["y"], first.reg)[0] for W in (first.W, moved)]
+        if same(fault.got[0], late, tolerance):
+            fault.symptom = "late_loss"
+        elif any(same(fault.got[0], loss, tolerance) for loss in full):
+            fault.symptom = "full_loss"
     return fault
