@@ -8,6 +8,16 @@ from course_lib.checking.judge import CHANGES_INPUTS
 from course_lib.checking.rules.features import DIRECTIONS, SCALES, Whitening
 from course_lib.reference import features as reference
 
+# The loop over positions that most students write.
+_PATCH_LOOP = """
+    rows, columns = ((n - size) // stride + 1 for n in images.shape[1:3])
+    out = np.zeros((len(images), rows, columns, size * size * images.shape[3]))
+    for i, j in np.ndindex(rows, columns):
+        top, left = i * stride, j * stride
+        out[:, i, j] = images[:, top : top + size, left : left + size].reshape(len(images), -1)
+    return out
+"""
+
 _PATCHES = Exercise(
     reference.extract_patches,
     section="Patches",
@@ -53,6 +63,35 @@ _PATCHES = Exercise(
                 "::stride, ::stride": ":-1:stride, :-1:stride",
                 "[:3], -1)": "[:3], size * size * images.shape[3])",
             },
+        ),
+        Mistake(
+            "patch_corner_not_scaled",
+            "Your grid has the right shape, but its patches start one pixel apart. Patch (i, "
+            "j) starts at (i * stride, j * stride).",
+            body=_PATCH_LOOP,
+            edits={"i * stride, j * stride": "i, j"},
+        ),
+        Mistake(
+            "patch_steps_counted",
+            "Your grid is one row and one column short. You count the steps between patches, "
+            "and there is also the patch that starts at 0.",
+            body=_PATCH_LOOP,
+            edits={" + 1 for": " for"},
+        ),
+        Mistake(
+            "image_taken_as_square",
+            "You use the height for both sides of the grid. The number of columns comes from "
+            "the width.",
+            body=_PATCH_LOOP,
+            edits={"images.shape[1:3]": "[images.shape[1]] * 2"},
+        ),
+        Mistake(
+            "patch_count_is_float",
+            "A shape or a `range` needs integers, but `/` and `np.floor` give floats. `//` "
+            "divides and rounds down to an integer.",
+            body=_PATCH_LOOP,
+            edits={"//": "/"},
+            error="cannot be interpreted as an integer",
         ),
         Mistake(
             "positions_flattened",
@@ -105,6 +144,19 @@ _CONTRAST = Exercise(
             "You divide by the variance. Doubling a patch's contrast makes that four times as "
             "large, so divide by its square root.",
             edits={"np.sqrt": ""},
+        ),
+        Mistake(
+            "root_taken_twice",
+            "You take the root of the standard deviation, which is a root already. The "
+            "variance belongs under it.",
+            edits={"variance + eps": "np.sqrt(variance) + eps"},
+        ),
+        Mistake(
+            "row_means_not_in_a_column",
+            "Your P means or variances form a flat array, which broadcasting lines up with "
+            "the D columns. Stand them in a (P, 1) column, as in lesson 3.",
+            edits={", keepdims=True": ""},
+            error="could not be broadcast",
         ),
         Mistake(
             "brightness_kept",
@@ -166,6 +218,32 @@ _WHITENING = Exercise(
             edits={"directions[:, -keep:]": "directions[-keep:].T"},
         ),
         Mistake(
+            "eigenvector_entries_reversed",
+            "You reverse the rows of the eigenvector matrix, which scrambles every "
+            "eigenvector. To change their order, reverse the columns.",
+            edits={
+                "directions[:, -keep:]": "directions[::-1, :keep]",
+                "variances[-keep:]": "variances[::-1][:keep]",
+            },
+        ),
+        Mistake(
+            "eigenvectors_left_unsorted",
+            "You pick the greatest eigenvalues, but the eigenvectors of the least. Column i "
+            "belongs to eigenvalue i, so choose both in the same way.",
+            edits={
+                "directions[:, -keep:]": "directions[:, :keep]",
+                "variances[-keep:]": "variances[::-1][:keep]",
+            },
+        ),
+        Mistake(
+            "whitening_matrix_misshapen",
+            "M needs a row for each of a patch's D values, and `keep` columns. If yours has "
+            "P rows, you return the whitened patches, or your covariance is (P, P): `np.cov` "
+            "takes each row as a variable unless you pass `rowvar=False`.",
+            edits={"centred.T @ centred": "centred @ centred.T"},
+            error="Your matrix has shape",
+        ),
+        Mistake(
             "covariance_summed",
             "The directions are right, but your covariance is a sum over the patches. Divide it "
             "by their number.",
@@ -214,7 +292,7 @@ _DICTIONARY = Exercise(
         "One matrix product gives the dot product of every patch with every filter. From it, find "
         "the number of each patch's best filter: P numbers in all.",
         "Start from a copy of the dictionary and loop over the filters. A boolean mask picks out "
-        "the patches that chose filter k. Look at the length of their sum before you divide by it.",
+        "the patches that chose filter k. If there are none, move on to the next filter.",
     ],
     mistakes=[
         Mistake(
@@ -242,8 +320,19 @@ _DICTIONARY = Exercise(
             edits={"total / length": "total"},
         ),
         Mistake(
+            "one_patch_per_filter",
+            "Each filter gets only the last of its patches. `a[indices] += b` writes a "
+            "repeated index once, and does not add them all up.",
+            edits={"patches[nearest == k]": "patches[nearest == k][-1:]"},
+        ),
+        Mistake(
+            "old_filter_in_the_sum",
+            "You add the patches to the old filter. The sum starts from zero.",
+            edits={".sum(axis=0)": ".sum(axis=0) + dictionary[k]"},
+        ),
+        Mistake(
             "empty_filter_divided",
-            "A filter with no patches, or whose patches cancel, becomes `nan`. Leave it as it was.",
+            "A filter with no patches is divided by 0, and becomes `nan`. Leave it as it was.",
             edits={"length > 0": "True"},
         ),
         Mistake(
@@ -293,6 +382,20 @@ _ENCODE = Exercise(
             "patches_rectified",
             "You rectify the patches before the product. Take the dot products first.",
             body="return np.maximum(patches, 0) @ dictionary.T",
+        ),
+        Mistake(
+            "builtin_max_on_array",
+            "Python's `max` and `if` need a single number. `np.maximum` compares every entry "
+            "of an array.",
+            body="return max(0, patches @ dictionary.T)",
+            error="truth value of an array",
+        ),
+        Mistake(
+            "filters_not_in_columns",
+            "The shapes in your product do not fit. Patches are (P, D) and filters (K, D): "
+            "the two D's must meet in the middle.",
+            edits={"dictionary.T": "dictionary"},
+            error="mismatch in its core dimension",
         ),
         Mistake(
             "max_for_maximum",
@@ -347,6 +450,16 @@ _POOL = Exercise(
             edits={"(4, 5)": "(3, 4, 5)"},
         ),
         Mistake(
+            "region_mean_without_axis",
+            "You take one mean over all the images and filters. Give `mean` the two axes of "
+            "position, so that each image and filter keeps its own.",
+            body=_REGIONS,
+            edits={
+                "return": "means =",
+                "(4, 5))": "(4, 5)); return 0 * means + means.mean((0, 3), keepdims=True)",
+            },
+        ),
+        Mistake(
             "regions_side_by_side",
             "Your regions move by `size`, so they never overlap. They should move by `stride`.",
             edits={"+ 1, stride": "+ 1, size"},
@@ -385,6 +498,17 @@ _FEATURE_COUNT = prediction(
             "counted_one_side",
             "You counted the regions along one side. They form a square grid.",
             body="return 30",
+        ),
+        Mistake(
+            "counted_steps",
+            "One of your two counts along a side is 1 short. Remember the patch, and the "
+            "region, that starts at 0.",
+            body="return 40",
+        ),
+        Mistake(
+            "counted_one_filter",
+            "That is the number of regions. Every filter has a map of its own.",
+            body="return 9",
         ),
         Mistake(
             "counted_colours",

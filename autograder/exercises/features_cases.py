@@ -86,9 +86,6 @@ def dictionary_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]:
         yield case(description, rng.normal(0, 2, (count, length)), _filters(rng, filters, length))
     yield case("faint patches", rng.normal(0, 0.02, (8, 3)), _filters(rng, 2, 3))
-    # Both patches lie at right angles to the only filter, so rounding cannot spoil their sum.
-    patch = [0, *rng.uniform(1, 3, 2).round(1)]
-    yield case("two patches that cancel", np.outer([1, -1], patch), np.eye(1, 3))
 
 
 def encode_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -60,7 +60,8 @@ def plot_shift(data: Dataset) -> Drawing:
     )
     return fig, (
         f"An image of class {name} from {data.name}, the same image moved slightly to the right, "
-        f"and an image of class {rival}, which in pixels is nearer to the first than its copy is."
+        f"and an image of class {rival}, which in pixels is nearer to the first than its copy is. "
+        f"That happens for {misled.sum()} of {len(moved)} images."
     )
 
 

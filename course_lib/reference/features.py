@@ -65,8 +65,8 @@ def dictionary_step(patches: np.ndarray, dictionary: np.ndarray) -> np.ndarray:
     dictionary: (K, D), one filter of length 1 in each row.
 
     Returns a new (K, D) dictionary. Each patch joins the filter with which it has the largest
-    dot product. Each filter becomes the sum of its patches, scaled to length 1. A filter whose
-    sum is zero, as when no patch joins it, stays as it was.
+    dot product. Each filter becomes the sum of its patches, scaled to length 1. A filter that
+    no patch joins stays as it was.
     """
     ### BEGIN SOLUTION
     nearest = (patches @ dictionary.T).argmax(axis=1)

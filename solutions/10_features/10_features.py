@@ -36,10 +36,10 @@ from course_lib.widgets.features import explore_responses
 #
 # A tiny example shows that more training would not help. Take images of just two pixels. Call $(1, 0)$ and $(0, 1)$ *edges*, and $(0, 0)$ and $(1, 1)$ *flat*. With weights $w_1, w_2$ and bias $b$, the two edges' scores add up to $(w_1 + b) + (w_2 + b)$. The two flat scores add up to $b + (w_1 + w_2 + b)$, which is the same. So the edges cannot both score above the flat images. This is lesson 6's XOR again: **a linear function of pixels cannot even tell whether there is an edge.**
 #
-# Let us load the images, and hold some out for validation. The text describes CIFAR-10. If you are running on digits, every step works the same way, but pixels are already good there and the gains are small.
+# Let us load and shuffle the images, and hold some out for validation. The text describes CIFAR-10. If you are running on digits, every step works the same way, but pixels are already good there and the gains are small.
 
-# %% tags=["experiment", "dataset"]
-data = load_cifar10_or_digits()
+# %% tags=["experiment", "dataset", "photographs"]
+data = load_cifar10_or_digits().shuffled()
 held_out = min(3000, len(data.train_labels) // 4)
 images, labels = data.train_images[:-held_out], data.train_labels[:-held_out]
 val_images, val_labels = data.train_images[-held_out:], data.train_labels[-held_out:]
@@ -48,7 +48,7 @@ plots.plot_shift(data)
 
 
 # %% [markdown]
-# The distance is the length of the difference between two images' pixel vectors. To you, the first two pictures are the same thing. Yet measured in pixels, the third picture is nearer to the first, although it shows something else. The title says how often that happens when we search 2,000 images.
+# The distance is the length of the difference between two images' pixel vectors. To you, the first two pictures are the same thing. Yet measured in pixels, the third picture is nearer to the first, although it shows something else. The title says for how many of 200 images we find such a rival among 2,000.
 #
 # Lesson 9 solved XOR with a feature map, and we will do so again. A kernel would need $50{,}000^2$ similarities, so this time we compute the features themselves. We want them to say *what* is in the image and to be relaxed about exactly *where*. The recipe follows Coates, Lee and Ng (2011):
 #
@@ -56,7 +56,7 @@ plots.plot_shift(data)
 #
 # ## Patches
 #
-# Whole images are too varied to catalogue. Small pieces of them are not: the same few edges, corners and spots turn up in every photograph. A **patch** is a square piece of side `size`. We take one every `stride` pixels, down and across, for as long as it fits. Here is a $4 \times 4$ image with one channel, and its patches for size 2 and stride 2, each flattened row by row:
+# Whole images are too varied to catalogue. Small pieces of them are not: the same few edges, corners and spots turn up in every photograph. A **patch** is a square piece of side `size`. We take one every `stride` pixels, down and across, for as long as it fits. Each pixel holds one number per **channel**: red, green and blue. Here is a $4 \times 4$ image with only one channel, and its patches for size 2 and stride 2, each flattened row by row:
 #
 # $$\begin{pmatrix} 1 & 2 & 3 & 4 \\ 5 & 6 & 7 & 8 \\ 9 & 10 & 11 & 12 \\ 13 & 14 & 15 & 16 \end{pmatrix} \quad\to\quad \begin{matrix} (1, 2, 5, 6) & (3, 4, 7, 8) \\ (9, 10, 13, 14) & (11, 12, 15, 16) \end{matrix}$$
 #
@@ -113,7 +113,7 @@ hidden_check("extract_patches")
 #
 # ### Exercise 2: normalise each patch
 #
-# From here on the patches are the rows of a $(P, D)$ array.
+# From here on the patches are the rows of a $(P, D)$ array. In this lesson $P$ counts patches, not pixels.
 
 # %% nbgrader={"grade": false, "grade_id": "normalize_contrast", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def normalize_contrast(patches: np.ndarray, eps: float) -> np.ndarray:
@@ -141,13 +141,14 @@ from autograder.hidden import hidden_check
 hidden_check("normalize_contrast")
 ### END HIDDEN TESTS
 
-# %% tags=["experiment", "dataset"]
+# %% tags=["experiment", "dataset", "photographs"]
 settings = Settings.for_images(images)  # sizes that suit these images
 size = settings.patch_size
 if ready("extract_patches", "normalize_contrast"):
     grid = np.asarray(extract_patches(images[:200].astype(float), size, settings.stride))
     raw = grid.reshape(-1, grid.shape[-1])
-    normalised = np.asarray(normalize_contrast(raw, settings.contrast_eps * raw.var()))
+    contrast_eps = settings.contrast_eps * raw.var()  # 1% of the variance of all the pixels
+    normalised = np.asarray(normalize_contrast(raw, contrast_eps))
     print(f"{data.name}: 200 images give patches of shape {grid.shape}")
     plots.plot_patches({"raw": raw, "normalised": normalised}, size, data.name)
 
@@ -170,7 +171,7 @@ if ready("extract_patches", "normalize_contrast"):
 #
 # $$\Sigma = \frac1P Z^\top Z.$$
 #
-# The patches' coordinates along a unit vector $v$ are $Zv$, so their variance is $\frac1P (Zv)^\top (Zv) = v^\top \Sigma v$. An **eigenvector** of $\Sigma$ is a direction that $\Sigma$ only stretches: $\Sigma v = \lambda v$, where the number $\lambda$ is its **eigenvalue**. The variance along it is $v^\top \lambda v = \lambda$. In the example, $\Sigma = \begin{pmatrix} 5 & 4 \\ 4 & 5 \end{pmatrix}$, and you can check that $\Sigma v_1 = 9 v_1$ and $\Sigma v_2 = v_2$.
+# The patches' coordinates along a unit vector $v$ are $Zv$, so their variance is $\frac1P (Zv)^\top (Zv) = v^\top \Sigma v$. An **eigenvector** of $\Sigma$ is a direction that $\Sigma$ only stretches: $\Sigma v = \lambda v$, where the number $\lambda$ is its **eigenvalue**. If $v$ has length 1, the variance along it is $v^\top \lambda v = \lambda$. In the example, $\Sigma = \begin{pmatrix} 5 & 4 \\ 4 & 5 \end{pmatrix}$, and you can check that $\Sigma v_1 = 9 v_1$ and $\Sigma v_2 = v_2$.
 #
 # A symmetric matrix such as $\Sigma$ always has $D$ eigenvectors at right angles, and `np.linalg.eigh` finds them. Coordinates along two different ones are **uncorrelated**, meaning that their product averages to zero: $\frac1P (Zv_i)^\top (Zv_j) = v_i^\top \Sigma v_j = \lambda_j v_i^\top v_j = 0$.
 #
@@ -251,8 +252,8 @@ def dictionary_step(patches: np.ndarray, dictionary: np.ndarray) -> np.ndarray:
     dictionary: (K, D), one filter of length 1 in each row.
 
     Returns a new (K, D) dictionary. Each patch joins the filter with which it has the largest
-    dot product. Each filter becomes the sum of its patches, scaled to length 1. A filter whose
-    sum is zero, as when no patch joins it, stays as it was.
+    dot product. Each filter becomes the sum of its patches, scaled to length 1. A filter that
+    no patch joins stays as it was.
     """
     ### BEGIN SOLUTION
     nearest = (patches @ dictionary.T).argmax(axis=1)
@@ -410,7 +411,7 @@ if ready(*STAGES):
 #
 # **Before you move the sliders,** decide: when the image moves a little to the right, which will change more, a filter's map or its pooled version? Then find a filter for upright edges, and see which parts of the image light up.
 
-# %% tags=["experiment", "dataset"]
+# %% tags=["experiment", "dataset", "photographs"]
 if ready(*STAGES):
     explore_responses(extractor, data)
 
@@ -447,7 +448,7 @@ hidden_check("prediction_no_rectifier")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The next cell starts from that bare version, with random patches as its filters, and puts the stages back one at a time. `replace` copies a bundle with some of its entries changed. `LinearSVM` is lesson 5's method, packaged with its own centring and step sizes. To keep this quick we use 96 filters and at most 5,000 training images. Since we are comparing methods, we score on the validation images.
+# The next cell starts from that bare version, with random patches as its filters, and puts the stages back one at a time. `replace` copies a bundle with some of its entries changed. `LinearSVM` is lesson 5's method, packaged with its own centring, scaling and learning rates. To keep this quick we use 96 filters and at most 5,000 training images. Since we are comparing methods, we score on the validation images.
 
 # %% tags=["experiment", "dataset"]
 from course_lib.models.linear import LinearSVM
@@ -463,7 +464,7 @@ if ready(*STAGES, "prediction_no_rectifier"):
         stages,
         normalize_contrast=lambda patches, eps: patches,
         whitening_matrix=lambda patches, keep, eps: np.eye(patches.shape[1]),
-        encode=lambda patches, filters: patches @ filters.T,
+        encode=np.inner,  # the responses as they are
     )
     rectified = replace(bare, encode=encode)
     full = replace(settings, n_filters=96)
@@ -483,9 +484,9 @@ if ready(*STAGES, "prediction_no_rectifier"):
     plots.plot_ablation(accuracies, (len(images[:5000]), held_out), data.name)
 
 # %% [markdown]
-# On CIFAR-10, with no rectifier, all that machinery leaves us close to where we began. Cutting out patches, taking dot products and averaging are all linear, so together they amount to one matrix $A$. The scores are then $(xA)W = x(AW)$: a linear classifier on pixels, with the weights $AW$. Adding filters cannot change that. The small gain comes from blurring, which makes it harder to overfit so few images.
+# On CIFAR-10, pixels fall short of 40% here because we train on a tenth of the images. With no rectifier, all our machinery leaves us close to them. Cutting out patches, taking dot products and averaging are all linear, so together they amount to one matrix $A$. The scores are then $(xA)W = x(AW)$: a linear classifier on pixels, with the weights $AW$. Adding filters cannot change that. Pooling does blur the image, which leaves the weights fewer accidents of the training images to fit. That may explain the small gain.
 #
-# Rectifying is the largest single step, even though the filters are still random patches. Normalising and whitening add several points between them. Learning the filters sounds like the heart of the method, yet it adds less than those two together.
+# Rectifying is the largest single step, even though the filters are still random patches. Learning the filters sounds like the heart of the method, yet it adds only a few points, as each of the other stages does.
 #
 # Read the small steps with care. With 3,000 validation images, an accuracy is uncertain by about 2 points either way. The gains also depend on the order in which the stages come back, since one can partly stand in for another.
 #
@@ -513,6 +514,9 @@ if ready(*STAGES):
 # %% tags=["experiment", "dataset"]
 if ready(*STAGES):
     plot_confusion(predicted, data)
+
+# %% tags=["experiment", "dataset", "photographs"]
+if ready(*STAGES):
     plots.plot_worst_errors(test_scores, data)
 
 # %% [markdown]

@@ -82,7 +82,7 @@ def z_scores(patches, eps):
     return (patches - patches.mean(1)[:, None]) / patches.std(1)[:, None]
 
 
-@wrong("normalize_contrast")
+@wrong("normalize_contrast", "row_means_not_in_a_column")
 def forgets_keepdims(patches, eps):
     return (patches - patches.mean(1)) / np.sqrt(patches.var(1) + eps)
 
@@ -118,7 +118,7 @@ def only_vectors_reversed(patches, keep, eps):
     return vectors[:, ::-1][:, :keep] / np.sqrt(values[-keep:] + eps)
 
 
-@wrong("whitening_matrix", score=0)
+@wrong("whitening_matrix", "whitening_matrix_misshapen", score=0)
 def returns_whitened_patches(patches, keep, eps):
     return (patches - patches.mean(0)) @ by_svd(patches, keep, eps)
 
@@ -141,6 +141,23 @@ def by_one_hot_product(patches, dictionary):
     unused = ~sums.any(axis=1)
     sums[unused] = dictionary[unused]
     return sums / np.sqrt((sums**2).sum(1))[:, None]
+
+
+@right("dictionary_step")
+def skips_filters_without_patches(patches, dictionary):
+    chosen, filters = np.inner(patches, dictionary).argmax(1), dictionary.copy()
+    for k in np.unique(chosen):
+        mean = patches[chosen == k].mean(0)
+        filters[k] = mean / np.linalg.norm(mean)
+    return filters
+
+
+@wrong("dictionary_step", "one_patch_per_filter")
+def adds_by_fancy_index(patches, dictionary):
+    sums = np.zeros_like(dictionary)
+    sums[np.inner(patches, dictionary).argmax(1)] += patches
+    lengths = np.linalg.norm(sums, axis=1, keepdims=True)
+    return np.where(lengths > 0, sums / lengths, dictionary)
 
 
 @wrong("dictionary_step", "empty_filter_divided")
@@ -177,7 +194,7 @@ def ones_and_zeros(patches, dictionary):
     return np.where(np.inner(patches, dictionary) > 0, 1.0, 0.0)
 
 
-@wrong("encode")
+@wrong("encode", "filters_not_in_columns")
 def dictionary_not_transposed(patches, dictionary):
     return np.maximum(0, patches @ dictionary)
 
@@ -206,6 +223,11 @@ def through_a_view(maps, size, stride):
 @wrong("pool", "max_pooling")
 def largest(maps, size, stride):
     return each_window(maps, size, stride, lambda region: region.max(axis=(1, 2)))
+
+
+@wrong("pool", "region_mean_without_axis")
+def one_mean_for_a_region(maps, size, stride):
+    return each_window(maps, size, stride, lambda r: np.full(r.shape[::3], r.mean()))
 
 
 @wrong("pool", "regions_side_by_side")
