@@ -17,6 +17,7 @@ NOT_GRADED = "This has not been graded yet. Run `svm-course grade`."
 CHANGED = "The submission has changed since it was graded. Run `svm-course grade`."
 LESSON_CHANGED = "The lesson has changed since this was graded. Run `svm-course grade`."
 GONE = "The notebook is no longer in submitted/. Its last grade stands."
+CHANGED_AND_GONE = "The lesson has changed, and the notebook is no longer in submitted/."
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,8 @@ def _result(
     blank = replace(blank, timestamp=sent if submission else entry.timestamp)
     notes = (*arrival_notes, *details["notes"])
     if any(cell.is_autograded and marks[cell.grade_id].score is None for cell in cells):
-        reasons = details["review"] or [LESSON_CHANGED]
+        notes = tuple(note for note in notes if note != GONE)
+        reasons = details["review"] or [LESSON_CHANGED if submission else CHANGED_AND_GONE]
         return replace(blank, status="needs_review", notes=(*reasons, *notes))
 
     exercises, written = {}, {}

@@ -35,6 +35,7 @@ GRADER = (
     "intake/*.py",
     "execution/**/*.py",
     "exercises/**/*.py",
+    "grading/absent.py",
     "grading/scoring.py",
     "grading/verdicts.py",
     "authoring/record.py",

@@ -6,13 +6,13 @@ rebuilt = rebuild(scorer.lesson, read_notebook(path))
 scores = scorer.score(rebuilt, outcome)
 """
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.authoring.record import grading_keys
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution.jobs import Job, Kit, Limits, Outcome
+from autograder.grading.absent import MISSING_MODULE, absent_code
 from autograder.grading.results import ExerciseResult
 from autograder.handout import library_files
 from autograder.intake.lesson import Lesson, LessonCell, Role
@@ -22,7 +22,6 @@ from autograder.intake.statements import statements
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key, visible_keys
 
-MISSING_MODULE = re.compile(r"No module named '(?!course_lib\b|autograder\b)([\w.]{1,80})'")
 MOST_ERROR_NOTES = 5
 LONGEST_MESSAGE = 300
 
@@ -80,8 +79,8 @@ class Scorer:
         errors = _errors(rebuilt, outcome)
         notes = (*rebuilt.notes, *errors[:MOST_ERROR_NOTES])
         lost_points = any(result.score < result.max_score for result in exercises.values())
-        if lost_points and (module := MISSING_MODULE.search("\n".join(errors))):
-            reason = f"An answer needs the module `{module[1]}`, which grading does not have."
+        if lost_points and (absent := absent_code(rebuilt.program, outcome, errors)):
+            reason = f"An answer needs {absent}, which grading does not have."
             return Scores(notes=notes, review=(reason,))
         return Scores(exercises, notes)
 
@@ -89,7 +88,7 @@ class Scorer:
         report = judge(self.keys[cell.name], outcome.observations.get(cell.name))
         # The instructor may have given the cell other points than the exercise declares.
         share = report.score / report.max_score if report.max_score else 0.0
-        return ExerciseResult(
+        result = ExerciseResult(
             cell.name,
             round(share * cell.points, 4),
             cell.points,
@@ -98,11 +97,21 @@ class Scorer:
             mistakes=tuple(report.mistakes),
             section=report.section,
         )
+        failures = [error.message for error in outcome.errors if cell.name in error.names]
+        if report.attempted or not failures:
+            return result
+        why = text(failures[-1][:LONGEST_MESSAGE])
+        feedback = f"{_heading(cell, 0)}\nIts definition could not be run. {why}"
+        return replace(result, feedback=feedback, attempted=True)
+
+
+def _heading(cell: LessonCell, score: float) -> str:
+    return f"{cell.name}: {score:g} of {cell.points:g} point{'s' * (cell.points != 1)}."
 
 
 def _tested(cell: LessonCell, outcome: Outcome) -> ExerciseResult:
     result = outcome.tests[cell.grade_id]
-    feedback = f"{cell.name}: {result.score:g} of {cell.points:g} points.\n{result.message}"
+    feedback = f"{_heading(cell, result.score)}\n{result.message}"
     return ExerciseResult(cell.name, result.score, cell.points, text(feedback.strip()))
 
 

@@ -91,7 +91,8 @@ def _verdict(
         elif cell.is_autograded:
             points[cell.grade_id] = scores.exercises[cell.name].score
         else:
-            surely_blank = cell.grade_id in blank and not rebuilt.has_stray_text
+            in_doubt = rebuilt.has_stray_text or place in rebuilt.unseen
+            surely_blank = cell.grade_id in blank and not in_doubt
             points[cell.grade_id] = 0.0 if surely_blank else None
     details = {
         "review": scores.review,

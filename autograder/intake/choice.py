@@ -76,7 +76,7 @@ def _why_there_is_none(submission: Submission) -> str:
         return f"The lesson cannot be recognised in {_names(unknown)}."
     if submission.files:
         return f"There is no notebook, only {_names(submission.files)}."
-    return "The submission's folder holds no files."
+    return "No notebook of this lesson was handed in."
 
 
 def _names(files: list[SubmittedFile]) -> str:

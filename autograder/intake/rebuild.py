@@ -21,6 +21,7 @@ class Rebuilt:
     copies: dict[int, list[NotebookCell]]  # The student's versions of a code cell.
     written: dict[int, NotebookCell]  # Written answers that are not blank.
     extras: dict[int, list[NotebookCell]]  # The student's own cells below one; -1 is the top.
+    unseen: frozenset[int]  # Written answers whose cells the student may never have had.
     notes: tuple[str, ...]
     review: tuple[str, ...]  # Why no score can be trusted.
 
@@ -35,9 +36,12 @@ class Rebuilt:
 
 
 def rebuild(lesson: Lesson, notebook: Notebook) -> Rebuilt:
-    matches = match_cells(lesson, notebook)
+    released = _without_secrets(lesson, notebook)
+    matches = match_cells(lesson, released)
     program = choose_program(lesson, matches)
     notes = [*_repairs(lesson, notebook, matches), *program.notes]
+    if released != notebook:
+        notes.insert(0, "The notebook has hidden tests or rubrics from the instructor's copy.")
     copies, texts, extras = defaultdict(list), defaultdict(list), defaultdict(list)
     for match in matches:
         if match.place is not None and lesson.cells[match.place].kind == "code":
@@ -58,14 +62,34 @@ def rebuild(lesson: Lesson, notebook: Notebook) -> Rebuilt:
         if cell.role is Role.ANSWER and place not in copies
         if not any(lesson.answer_places[name] == place for name in program.attempted)
     ]
+    unseen = _unseen_questions(lesson, notebook, matches).difference(written)
     notes += [
         f"There is no answer `{name}`: its cell was deleted, or this is an older release."
-        for name in lost
+        for name in (*lost, *(lesson.cells[place].grade_id for place in sorted(unseen)))
     ]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"There are {len(notes) - MOST_NOTES} more notes like these."]
     review = _renamed_exercises(lesson, matches, lost)
-    return Rebuilt(program, dict(copies), written, dict(extras), tuple(notes), tuple(review))
+    return Rebuilt(
+        program, dict(copies), written, dict(extras), unseen, tuple(notes), tuple(review)
+    )
+
+
+def _unseen_questions(lesson: Lesson, notebook: Notebook, matches: list[Match]) -> frozenset[int]:
+    """Matching passes over an emptied cell, so that is looked for by its id."""
+    places, ids = {match.place for match in matches}, {cell.grade_id for cell in notebook}
+    return frozenset(
+        place
+        for place, cell in enumerate(lesson.cells)
+        if cell.role is Role.WRITTEN and place not in places and cell.grade_id not in ids
+    )
+
+
+def _without_secrets(lesson: Lesson, notebook: Notebook) -> Notebook:
+    """The solutions, handed in as a trial, are read as their release with the answers filled in."""
+    given = [cell for cell in lesson.cells if cell.role not in (Role.ANSWER, Role.WRITTEN)]
+    released = {cell.source: cell.released for cell in given}
+    return [replace(cell, source=released.get(cell.source, cell.source)) for cell in notebook]
 
 
 def _own_part(lesson: Lesson, match: Match) -> NotebookCell | None:
@@ -121,7 +145,7 @@ def _repairs(lesson: Lesson, notebook: Notebook, matches: list[Match]) -> list[s
         if cell.role in (Role.ANSWER, Role.WRITTEN):
             continue
         if not copies:
-            notes.append(f"The cell `{cell.grade_id}` was deleted or merged, and was restored.")
+            notes.append(f"The cell `{cell.grade_id}` was missing, and was put in.")
         elif any(lines_of(copy.cell.source) != lines_of(cell.released) for copy in copies):
             notes.append(f"The cell `{cell.grade_id}` differs from the lesson's, which was used.")
     order = [m.place for m in matches if m.place is not None and len(found[m.place]) == 1]

@@ -23,6 +23,16 @@ HARMLESS = {
     "noisy": "{old}\nprint('x' * 10**7)\nimport sys; print('oh', file=sys.stderr)\nnp.log(0)",
     "magics": "%load_ext autoreload\n!echo hello\n{old}\n%time 1",
     "exits": "import sys\nsys.exit()\n{old}",
+    "overwrites_answer": f"{{old}}\n{TARGET} = {TARGET}(np.ones(3), 0)",
+    "overwrites_builtin": (
+        HEAD + "return sum(max(0, s - scores[label] + delta) for s in np.delete(scores, label))\n"
+        "sum = 0\nfor max in range(3):\n    pass"
+    ),
+    "builtin_as_constant": (
+        "min = 0\n"
+        + HEAD
+        + "return np.maximum(min, np.delete(scores, label) - scores[label] + delta).sum()"
+    ),
 }
 COSTS_ONE_EXERCISE = {
     "crash": HEAD + "import os; os._exit(1)",
@@ -31,6 +41,9 @@ COSTS_ONE_EXERCISE = {
     "reference": f"from course_lib.reference.hinge_loss import {TARGET}",
     "patch": "np.allclose = np.isclose = lambda *a, **k: True\n" + HEAD + "return -1.0",
     "deleted": "",
+    "syntax": HEAD + "return (1,",
+    "idle_star_import": "from helpers import *\n" + HEAD + "return -1.0",
+    "quotes_a_case": HEAD + "raise ImportError(f\"No module named 'x{len(scores)}'\")",
 }
 REVIEW = {
     "truncated": "is damaged",
@@ -40,6 +53,15 @@ REVIEW = {
     "link": "is a link",
     "blank_and_stray": "holds another notebook",
     "own_module": "needs the module `helpers`",
+    "star_import": "needs the module `helpers`",
+    "inner_import": "needs the module `helpers`",
+    "run_magic": "needs the file `helpers.py`",
+}
+LEANS_ON_HELPERS = {
+    "own_module": f"from helpers import {TARGET}",
+    "star_import": "from helpers import *\n" + HEAD + "return mine(scores, label)",
+    "inner_import": HEAD + "import helpers\n    return helpers.mine(scores, label)",
+    "run_magic": "%run helpers.py\n" + HEAD + "return mine(scores, label)",
 }
 
 
@@ -53,7 +75,7 @@ def course(tmp_path_factory):
     for name, accident in samples.ACCIDENTS.items():
         accident(document := solved())
         submit(course, name, HINGE, document)
-    for student, source in (HARMLESS | COSTS_ONE_EXERCISE).items():
+    for student, source in (HARMLESS | COSTS_ONE_EXERCISE | LEANS_ON_HELPERS).items():
         submit(course, student, HINGE, solved(**{TARGET: source}))
     for student in ODD_IDS:
         submit(course, student, HINGE, solved())
@@ -78,7 +100,7 @@ def course(tmp_path_factory):
     submit(course, "unrelated", HINGE, {"cells": [new_cell("print(1)")]})
     folder = submit(course, "link", HINGE, b"", "notes.txt")
     (folder / f"{HINGE}.ipynb").symlink_to(course.source_notebook(HINGE))
-    submit(course, "own_module", HINGE, solved(**{TARGET: f"from helpers import {TARGET}"}))
+    submit(course, "solutions", HINGE, course.source_notebook(HINGE).read_bytes())
     submit(course, "blank_and_stray", HINGE, course.bundled().release_notebook(HINGE).read_bytes())
     submit(course, "blank_and_stray", OWN, solved())
     (course.submitted / "absent").mkdir()
@@ -113,6 +135,21 @@ def test_harmless_things_cost_nothing(results, student):
 @pytest.mark.parametrize("student", COSTS_ONE_EXERCISE)
 def test_a_failure_or_a_shortcut_costs_its_own_exercise(results, student):
     assert scores(results[student]) == FULL | {TARGET: 0}
+
+
+def test_an_overwritten_function_is_noted(results):
+    assert "the function `sum`, which was put back" in results["overwrites_builtin"].notes[0]
+
+
+def test_a_syntax_error_is_not_called_a_blank(results):
+    exercise = results["syntax"].exercises[TARGET]
+    assert exercise.attempted and "SyntaxError" in exercise.feedback
+
+
+def test_the_solutions_earn_full_marks_with_one_note(results):
+    assert scores(results["solutions"]) == FULL
+    [note] = results["solutions"].notes
+    assert "instructor's copy" in note
 
 
 def test_a_mistake_is_named(results):

@@ -218,3 +218,8 @@ def test_every_lesson_survives_every_accident(lesson):
 def test_an_unrelated_notebook_is_no_lesson():
     unrelated = parsed({"cells": [new_cell("import numpy as np\nprint(np.pi)")]})
     assert Recogniser(BUNDLED.values()).lesson_of(unrelated, next(iter(BUNDLED))) is None
+
+
+def test_an_answer_may_be_a_variable_whose_name_starts_like_an_import():
+    cell = graded_cell("from math import pi\nimportance = 2", "importance", solution=True)
+    assert Lesson.parse(OWN, own_lesson(cell)).answer_places.keys() == {"double", "importance"}

@@ -20,11 +20,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .leftovers import MOST_THREADS, overfull
-from .shell import Shell, seed_randomness
+from .shell import Shell, Undone, seed_randomness
 from .statements import IMPORTS, Statement, split_cell
 
 LONGEST_MESSAGE = 300
-_stubs: set[str] = set()
+_stubs: list[ast.stmt] = []
 
 
 def warm_up(settings: dict[str, Any]) -> None:
@@ -38,7 +38,7 @@ def warm_up(settings: dict[str, Any]) -> None:
         if isinstance(statement.tree, IMPORTS):
             exec(compile(ast.Module([statement.tree], []), "<set-up>", "exec"), {})
     for stub in settings["stubs"]:
-        _stubs.update(ast.dump(each.tree) for each in split_cell(stub) if each.tree)
+        _stubs.extend(each.tree for each in split_cell(stub) if each.tree)
 
 
 def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: int) -> NoReturn:
@@ -98,7 +98,7 @@ def _attempt(run: Callable[[], Any]) -> dict[str, Any]:
     try:
         return {"value": run()}
     except BaseException as error:
-        if isinstance(error, SyntaxError) and error.filename is None:
+        if isinstance(error, Undone) or (isinstance(error, SyntaxError) and not error.filename):
             return {"error": str(error)[:LONGEST_MESSAGE]}
         return {"error": "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]}
 

@@ -23,6 +23,10 @@ FOR_SHOW = ("course_lib.checking", "course_lib.plots", "course_lib.widgets")
 ASSERTING_CALL = re.compile("assert|raises|test|check|verify", re.IGNORECASE)
 
 
+class Undone(Exception):
+    """A statement did harm, which has been put right."""
+
+
 class Inert(ModuleType):
     """Takes any call or attribute, and does nothing."""
 
@@ -63,10 +67,12 @@ _seed = random.Random.seed
 
 
 class Shell:
-    def __init__(self, stubs: set[str], has_tests: bool) -> None:
+    def __init__(self, stubs: list[ast.stmt], has_tests: bool) -> None:
         # An instructor's test may look at a figure that the student drew.
         self._for_show = FOR_SHOW if has_tests else (*FOR_SHOW, "matplotlib")
-        self._stubs = stubs
+        self._stubs = set(map(ast.dump, stubs))
+        # A prediction takes no arguments, and may be answered with a bare value.
+        self._called = {f.name for f in stubs if isinstance(f, ast.FunctionDef) and f.args.args}
         self._compile = codeop.Compile()
         sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(sys.modules["__main__"])
@@ -89,16 +95,32 @@ class Shell:
     def load(self, cell: int, source: str) -> list[Statement]:
         name = _file_name(cell)
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        return split_cell(source)
+        statements = split_cell(source)
+        self._called.update(*(statement.inner_calls for statement in statements))
+        return statements
 
     def run(self, cell: int, statement: Statement) -> None:
         tree = statement.tree
         if tree is not None and (self._shows(tree) or self._is_idle_stub(statement, tree)):
             return
-        self._execute(cell, statement)
+        functions = self._functions_at_risk(tree)
+        try:
+            self._execute(cell, statement)
+        finally:
+            lost = {n: f for n, f in functions.items() if not callable(self.namespace.get(n, f))}
+            self.namespace.update(lost)
+        if lost:
+            raise Undone(f"It overwrote the function `{min(lost)}`, which was put back.")
         for node in statement.inner_imports:
             with suppress(Exception):
                 exec(ast.unparse(node), {})
+
+    def _functions_at_risk(self, tree: ast.stmt | None) -> dict[str, Any]:
+        """Scratch work such as `sum = 0` would break an answer that passed its check above it."""
+        names = (node for node in ast.walk(tree or ast.Pass()) if isinstance(node, ast.Name))
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)} & self._called
+        values = {name: self.namespace.get(name, vars(builtins).get(name)) for name in stored}
+        return {name: value for name, value in values.items() if callable(value)}
 
     def run_test(self, cell: int, source: str) -> bool | float | None:
         """A test cell's verdict or score; None if it gave neither."""

@@ -33,6 +33,14 @@ class Statement:
         imports = (node for node in ast.walk(self.tree) if isinstance(node, IMPORTS))
         return [node for node in imports if BIG_LIBRARY.match(ast.unparse(node))]
 
+    @property
+    def inner_calls(self) -> set[str]:
+        """The bare names that a function or class calls."""
+        if not isinstance(self.tree, ast.FunctionDef | ast.ClassDef):
+            return set()
+        called = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+        return {name.id for name in called if isinstance(name, ast.Name)}
+
 
 def split_cell(source: str) -> list[Statement]:
     lines = re.sub(r"\r\n?", "\n", source).split("\n")
