@@ -76,6 +76,11 @@ class Sorter:
         tried = any(".ipynb" in p or ".zip" in p for attempt in attempts for p, _ in attempt.others)
         if not submissions and (self.collection.lms != "folder" or tried):
             submissions[fallback].append(self._submission(last, fallback, []))
+        elif submissions.keys().isdisjoint(self.assigned) and self.collection.lms != "folder":
+            # The wrong lesson's notebook is an accident to look at, and not a missing submission.
+            empty = self._submission(last, self.assigned[-1], [])
+            empty.record.notes[-1] += f" One of {fallback} came in its place."
+            submissions[self.assigned[-1]].append(empty)
         return submissions
 
     def _group(self, attempt: Unpacked, wanted: set[str], fallback: str) -> dict[str, list[Found]]:

@@ -99,6 +99,15 @@ def test_last_weeks_notebook_sent_by_mistake_replaces_nothing(course, take):
     assert (handed_in(course)[f"ann-1/{ONE}"], earlier(course)) == ([A], [B])
 
 
+def test_the_wrong_lesson_is_not_taken_for_nothing_handed_in(course, take):
+    others = {f"s_{n}_9{n}0_a.ipynb": work(TWO, n) for n in (2, 3, 4)}
+    take(others | {"ann_1_990_a.ipynb": A})
+    assert handed_in(course)[f"ann-1/{TWO}"] == []
+    assert f"One of {ONE} came in its place" in read_records(course)["ann-1", TWO].notes[0]
+    take(others | {"ann_1_995_a.ipynb": work(TWO, 1)})
+    assert handed_in(course)[f"ann-1/{TWO}"] == [work(TWO, 1)]
+
+
 def test_what_cannot_be_placed_is_listed_and_its_student_does_not_vanish(course, run, download):
     files = {
         "ann_1_91_hw.ipynb": A,
