@@ -16,7 +16,7 @@ from tzlocal import get_localzone
 
 from autograder.course import Course
 from autograder.grading.gradebook import open_gradebook, transaction
-from autograder.times import in_zone
+from autograder.times import in_zone, loaded, stored
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # nbgrader has no place for a rate or a zone, nor for an extension granted before the work arrives.
@@ -59,7 +59,7 @@ def read_deadlines(course: Course) -> dict[str, Deadline]:
 
 def save_deadline(course: Course, lesson: str, deadline: Deadline) -> None:
     with _database(course, lesson) as db:
-        due = _stored(deadline.due) if deadline.due else None
+        due = stored(deadline.due) if deadline.due else None
         db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", (due, lesson))
         policy = (lesson, str(deadline.zone), deadline.percent_per_day)
         db.execute("REPLACE INTO late_policy VALUES (?, ?, ?)", policy)
@@ -70,7 +70,7 @@ def save_extension(
 ) -> None:
     """Replaces any earlier extension. `until` stays put when the due date moves; `days` moves."""
     with _database(course) as db:
-        extension = (lesson, student, days, _stored(until) if until else None)
+        extension = (lesson, student, days, stored(until) if until else None)
         db.execute("REPLACE INTO granted_extension VALUES (?, ?, ?, ?)", extension)
 
 
@@ -80,7 +80,7 @@ def save_times(course: Course, lesson: str, times: dict[str, datetime]) -> None:
         db.executemany(
             """UPDATE submitted_assignment SET timestamp = ? WHERE student_id = ?
             AND assignment_id = (SELECT id FROM assignment WHERE name = ?)""",
-            [(_stored(time), student, lesson) for student, time in times.items()],
+            [(stored(time), student, lesson) for student, time in times.items()],
         )
 
 
@@ -110,12 +110,14 @@ def apply_late_penalties(course: Course) -> None:
                 continue
             due = deadline.due_for(student)
             extra = due - deadline.due if due and deadline.due else None
-            if (interval := _stored(EPOCH + extra) if extra else None) != extension:
+            if (interval := stored(EPOCH + extra) if extra else None) != extension:
                 db.execute(
                     "UPDATE submitted_assignment SET extension = ? WHERE id = ?",
                     (interval, submission),
                 )
-            penalty = deadline.penalty(student, _loaded(sent), full_marks.get(source, 0)) or None
+            penalty = (
+                deadline.penalty(student, sent and loaded(sent), full_marks.get(source, 0)) or None
+            )
             if penalty != old:
                 db.execute(
                     "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
@@ -131,7 +133,7 @@ def _deadlines(course: Course, db: sqlite3.Connection) -> dict[str, Deadline]:
     deadlines = {}
     for lesson in course.lessons():
         zone, percent = terms.get(lesson, (usual_zone, 0.0))
-        due = _loaded(due_dates.get(lesson))
+        due = loaded(text) if (text := due_dates.get(lesson)) else None
         extended = dict(_extensions(db, lesson, due, zone)) if due else {}
         deadlines[lesson] = Deadline(zone, due, percent, extended)
     return deadlines
@@ -146,13 +148,13 @@ def _extensions(
            JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ? AND extension NOT NULL""",
         (lesson,),
     ):
-        yield student, due + (in_zone(datetime.fromisoformat(interval), UTC) - EPOCH)
+        yield student, due + (loaded(interval) - EPOCH)
     for student, days, until in db.execute(
         "SELECT student, days, until FROM granted_extension WHERE lesson = ?", (lesson,)
     ):
         # Days are counted on local clocks, so that 23:59 stays 23:59 when summer time begins.
-        moved = _loaded(until) or (due.astimezone(zone) + timedelta(days=days)).astimezone(UTC)
-        yield student, max(due, moved)
+        moved = loaded(until) if until else due.astimezone(zone) + timedelta(days=days)
+        yield student, max(due, moved.astimezone(UTC))
 
 
 @contextmanager
@@ -160,11 +162,3 @@ def _database(course: Course, *lessons: str) -> Iterator[sqlite3.Connection]:
     with open_gradebook(course, lessons) as db:
         db.executescript(TABLES)
         yield db
-
-
-def _stored(time: datetime) -> str:
-    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
-
-
-def _loaded(text: str | None) -> datetime | None:
-    return in_zone(datetime.fromisoformat(text), UTC) if text else None

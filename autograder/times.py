@@ -82,5 +82,25 @@ def shown(time: datetime, zone: tzinfo) -> str:
     return time.astimezone(zone).strftime("%a %d %b %Y, %H:%M %Z")
 
 
+def stored(time: datetime) -> str:
+    """As the gradebook holds it. Here and below, a time with no offset is in UTC."""
+    return in_zone(time, UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
+
+
+def loaded(text: str, zone: tzinfo = UTC) -> datetime:
+    """The instant that the gradebook or a record holds in ISO form."""
+    return in_zone(datetime.fromisoformat(text), zone)
+
+
 def nbgrader_timestamp(time: datetime) -> str:
-    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f UTC")
+    return f"{stored(time)} UTC"
+
+
+def read_timestamp(text: str) -> datetime:
+    """The instant in a timestamp.txt, written by nbgrader or by hand."""
+    try:
+        # nbgrader's own form, which is much quicker to read like this.
+        time = datetime.strptime(text, "%Y-%m-%d %H:%M:%S.%f UTC")
+    except ValueError:
+        time = parse_time(text[:100])
+    return in_zone(time, UTC)

@@ -4,7 +4,16 @@ import sys
 
 import typer
 
-from autograder.cli import authoring, classroom, dataset, grading, marking, running, student
+from autograder.cli import (
+    authoring,
+    classroom,
+    dataset,
+    deadlines,
+    grading,
+    marking,
+    running,
+    student,
+)
 from autograder.errors import CourseError
 
 app = typer.Typer(
@@ -14,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (student, dataset, running, authoring, grading, marking, classroom):
+for group in (student, dataset, running, authoring, grading, marking, classroom, deadlines):
     app.add_typer(group.app)
 
 

@@ -8,15 +8,12 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from autograder.cli.shared import HandedInLessons, named, say
 from autograder.course import Course
 from autograder.errors import CourseError
 
 app = typer.Typer()
 T = TypeVar("T")
-Lessons = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[LESSON]...", help="By name or number. Default: all handed in."),
-]
 
 
 class Format(StrEnum):
@@ -28,7 +25,7 @@ class Format(StrEnum):
 
 @app.command()
 def grade(
-    lessons: Lessons = None,
+    lessons: HandedInLessons = None,
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. Can be repeated.")
     ] = None,
@@ -44,15 +41,16 @@ def grade(
     from autograder.grading import run
     from autograder.grading.export import tally
     from autograder.grading.results import read_results
+    from autograder.lms.roster import find_student
 
     course = Course.find()
-    names = [course.lesson(typed) for typed in lessons or []]
-    for unknown in (name for name in student or [] if not (course.submitted / name).is_dir()):
-        raise CourseError(f"There is no student {unknown!r} in {course.submitted}.")
+    names = named(course, lessons)
+    folders = {folder.name for folder in course.submitted.glob("*/")} if student else set()
+    students = {name if name in folders else find_student(course, name) for name in student or []}
     summary = run.grade(
         course,
         names,
-        students=set(student) if student else None,
+        students=students or None,
         force=force,
         sandbox=not no_sandbox,
         scheduler=scheduler,
@@ -67,7 +65,7 @@ def grade(
         for move in sorted(summary.moved, key=lambda move: (move.lesson, move.student))
     ]
     results = read_results(course, names, summary.survey)
-    results = [result for result in results if not student or result.student in student]
+    results = [result for result in results if not students or result.student in students]
     for name in sorted({result.lesson for result in results}):
         lines.append(f"{name}: {tally(result for result in results if result.lesson == name)}.")
     lines += [
@@ -80,19 +78,22 @@ def grade(
         for path in summary.survey.unplaced
     ]
     for line in lines:
-        # Students choose these names, and a terminal obeys control characters.
-        typer.echo("".join(character if character.isprintable() else "?" for character in line))
+        say(line)
 
 
 @app.command()
 def export(
-    lessons: Lessons = None,
-    kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.csv,
+    lessons: HandedInLessons = None,
+    kind: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Default: csv, or json for FILE.json."),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Default: standard output.")
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option(help="The CSV file that Canvas or Moodle exported.")
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="The CSV that Canvas or Moodle exported."),
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="The sheet's column to fill in.")
@@ -104,7 +105,9 @@ def export(
     from autograder.grading.results import read_results
 
     course = Course.find()
-    names = [course.lesson(typed) for typed in lessons or []]
+    names = named(course, lessons)
+    if kind is None:
+        kind = Format.json if output and output.suffix.lower() == ".json" else Format.csv
     if kind in (Format.canvas, Format.moodle):
         from autograder.lms.sheets import fill_sheet
 

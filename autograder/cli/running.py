@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from autograder.cli.shared import LessonArgument
 from autograder.course import Course
 
 app = typer.Typer()
@@ -18,7 +19,7 @@ def check(notebook: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
     It uses the visible checks, and no sandbox: use it only on notebooks that you trust.
     The exit code is 0 at full autograded marks, 1 below them, and 2 if it could not check.
     """
-    from autograder.execution.single import check_notebook
+    from autograder.grading.single import check_notebook
 
     report, full_marks = check_notebook(notebook)
     # A redirected console on Windows has no Greek letters.
@@ -29,7 +30,7 @@ def check(notebook: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 
 @app.command()
 def gradescope(
-    lesson: str,
+    lesson: LessonArgument,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Default: LESSON-gradescope.zip.")
     ] = None,

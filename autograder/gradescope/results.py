@@ -10,9 +10,9 @@ from typing import Any
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import probe_sandbox
-from autograder.execution.single import score_notebook
 from autograder.gradescope.bundle import SETTINGS
 from autograder.grading.scoring import Scores
+from autograder.grading.single import score_notebook
 from autograder.intake.choice import Choice, choose
 from autograder.intake.folders import Survey
 from autograder.intake.lesson import Lesson

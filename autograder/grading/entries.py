@@ -10,6 +10,7 @@ from autograder.course import Course
 from autograder.grading.gradebook import NEW_ID, add_rows, lesson_ids, transaction
 from autograder.intake.folders import FileFacts, Survey
 from autograder.intake.lesson import Lesson
+from autograder.times import stored
 
 NO_ANSWER = "No response."
 ENTRIES = """FROM svm_record r JOIN submitted_notebook n ON n.id = r.id
@@ -112,10 +113,7 @@ def save_timestamps(db: sqlite3.Connection, lesson: str, times: dict[str, dateti
     db.executemany(
         """UPDATE submitted_assignment SET timestamp = ?1
         WHERE assignment_id = ?2 AND student_id = ?3 AND timestamp IS NOT ?1""",
-        [
-            (time and time.isoformat(" ", "microseconds"), assignment, student)
-            for student, time in times.items()
-        ],
+        [(time and stored(time), assignment, student) for student, time in times.items()],
     )
 
 

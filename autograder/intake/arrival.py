@@ -1,11 +1,11 @@
 """When a submission arrived, and what was noted as it was collected."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.lms.records import TIMESTAMP_FILE, Record
-from autograder.times import in_zone, parse_time
+from autograder.times import read_timestamp
 
 
 def read_arrival(folder: Path) -> tuple[datetime | None, list[str]]:
@@ -13,7 +13,7 @@ def read_arrival(folder: Path) -> tuple[datetime | None, list[str]]:
     sent, notes = None, []
     try:
         if written := (folder / TIMESTAMP_FILE).read_text(encoding="utf-8-sig").strip():
-            sent = in_zone(_time(written), UTC).replace(tzinfo=None)
+            sent = read_timestamp(written).replace(tzinfo=None)
     except FileNotFoundError:
         pass
     except (CourseError, OSError, ValueError, OverflowError) as error:
@@ -23,11 +23,3 @@ def read_arrival(folder: Path) -> tuple[datetime | None, list[str]]:
     except (CourseError, OSError):
         notes.append("The record of how this was collected is damaged.")
     return sent, notes
-
-
-def _time(written: str) -> datetime:
-    try:
-        # nbgrader's own form, which is much quicker to read like this.
-        return datetime.strptime(written, "%Y-%m-%d %H:%M:%S.%f UTC")
-    except ValueError:
-        return parse_time(written[:100])

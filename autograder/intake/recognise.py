@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from autograder.course import Course
 from autograder.intake.lesson import Lesson, Role, lines_of
-from autograder.intake.notebook import Notebook, UnreadableNotebook, parse_notebook
+from autograder.intake.notebook import Notebook
 
 FUNCTION = re.compile(r"def +(\w+)")
 SHORTEST_TELLING_LINE = 25
@@ -50,10 +50,3 @@ class Recogniser:
         if len(likely) == 1:
             return likely[0]
         return expected if expected in likely else None
-
-    def lesson_of_bytes(self, data: bytes, expected: str | None = None) -> str | None:
-        """The same for a file's contents. What is not a readable notebook gives None."""
-        try:
-            return self.lesson_of(parse_notebook(data), expected)
-        except UnreadableNotebook:
-            return None

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC
 from functools import partial
 from pathlib import PurePosixPath
 
 from autograder.errors import CourseError
 from autograder.lms.archives import MB, Entry, Unreadable
 from autograder.lms.records import RECORD_FILE, TIMESTAMP_FILE, Owned, Record
-from autograder.times import in_zone, parse_time
+from autograder.times import read_timestamp
 
 WORK = (".ipynb", ".zip")
 
@@ -56,6 +55,6 @@ def _class_depth(work: list[Entry], owner_at: Callable[[Entry, int], str], zippe
 def _stamp(entry: Entry) -> str:
     """The time in a timestamp.txt of nbgrader's, which is in UTC unless it says otherwise."""
     try:
-        return in_zone(parse_time(entry.read(MB).decode("utf-8-sig")), UTC).isoformat()
+        return read_timestamp(entry.read(MB).decode("utf-8-sig")).isoformat()
     except (Unreadable, CourseError, UnicodeDecodeError):
         return ""

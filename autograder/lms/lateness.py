@@ -1,12 +1,12 @@
 """When a submission arrived, and what to say where nobody knows."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from autograder.deadlines import Deadline
 from autograder.grading.results import Result
 from autograder.lms.records import TIMESTAMP_FILE, Record, write_timestamp
-from autograder.times import in_zone
+from autograder.times import loaded
 
 MARKED_LATE = "The LMS marks this as late but gives no time, so no late penalty was applied."
 TIME_UNKNOWN = "This may be late, but no time is recorded, so no late penalty was applied."
@@ -14,7 +14,7 @@ TIME_UNKNOWN = "This may be late, but no time is recorded, so no late penalty wa
 
 def stamp(folder: Path, student: str, record: Record, deadline: Deadline) -> datetime | None:
     """Saves the record with its time, or with a note that it has none. Returns the time."""
-    sent = in_zone(datetime.fromisoformat(record.sent), deadline.zone) if record.sent else None
+    sent = loaded(record.sent, deadline.zone) if record.sent else None
     record.notes = [note for note in record.notes if note not in (MARKED_LATE, TIME_UNKNOWN)]
     if sent:
         write_timestamp(folder, sent)
@@ -44,4 +44,4 @@ def _surely_on_time(student: str, record: Record, deadline: Deadline) -> bool:
     """Work that was collected before it was due is on time. An extension overrules the LMS."""
     if record.late and student not in deadline.extended:
         return False
-    return not deadline.days_late(student, in_zone(datetime.fromisoformat(record.collected), UTC))
+    return not deadline.days_late(student, loaded(record.collected))

@@ -15,7 +15,7 @@ from autograder.lms.lateness import stamp
 from autograder.lms.names import shortened
 from autograder.lms.records import Record
 from autograder.lms.unpacking import Found
-from autograder.times import in_zone
+from autograder.times import loaded
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
 
@@ -97,7 +97,7 @@ class Place:
         return not seen or new.modified > self._instant(old.collected).timestamp()
 
     def _instant(self, text: str) -> datetime:
-        return in_zone(datetime.fromisoformat(text), self.deadline.zone)
+        return loaded(text, self.deadline.zone)
 
     def _keep(self, attempt: Submission) -> None:
         if attempt.notebooks and not (slot := self._slot(attempt.record.digest)).exists():

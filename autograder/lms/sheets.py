@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.course import Course, lesson_slug
 from autograder.deadlines import Deadline, apply_late_penalties, read_deadlines
 from autograder.errors import CourseError
+from autograder.grading.export import STATUS_WORDS
 from autograder.grading.results import Result, read_results
 from autograder.lms.lateness import lateness_is_open
 from autograder.lms.layouts import CanvasSheet, MoodleSheet, Person, Sheet
@@ -18,11 +19,6 @@ from autograder.lms.table import plain_title
 from autograder.times import in_zone
 
 Records = dict[tuple[str, str], Record]
-HELD_BACK = {
-    "needs_review": "needing review",
-    "awaiting_marks": "awaiting marks",
-    "missing": "not handed in",
-}
 TIME_UNKNOWN = "possibly late, with no time recorded (see `svm-course report`)"
 
 
@@ -182,10 +178,10 @@ class _Filler:
     def _reason_to_hold(self, person: Person, found: list[list[Result]]) -> str:
         for group in found:
             if len(group) != 1:
-                return "handed in under two ids" if group else HELD_BACK["missing"]
+                return "handed in under two ids" if group else STATUS_WORDS["missing"]
             [result] = group
             if result.status != "graded":
-                return HELD_BACK[result.status]
+                return STATUS_WORDS[result.status]
             deadline = self.deadlines[result.lesson]
             if lateness_is_open(
                 result, self.records.get((result.student, result.lesson)), deadline

@@ -1,7 +1,7 @@
 """One page for each student and lesson, where nbgrader keeps its own feedback."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.deadlines import Deadline, apply_late_penalties, read_deadlines
 from autograder.errors import CourseError
+from autograder.grading.export import tally
 from autograder.grading.results import ExerciseResult, Result, read_results
 from autograder.intake.lesson import Lesson
 from autograder.lms.lateness import lateness_is_open
@@ -16,8 +17,6 @@ from autograder.lms.records import Record, read_records, write_timestamp
 from autograder.lms.uploads import HOW_TO_UPLOAD, write_upload
 from autograder.pages.render import render, title_of
 from autograder.times import in_zone, shown
-
-NOT_FINAL = {"awaiting_marks": "await marks", "needs_review": "need review"}
 
 
 def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[Result]]:
@@ -56,10 +55,10 @@ def _write_lesson(course: Course, lesson: str, results: list[Result]) -> list[st
                 uploads[record.lms].append((record, page))
             else:
                 by_hand.append(result.student)
-    messages = [f"{lesson}: wrote {len(results)} pages in {course.feedback}."]
-    for status, count in Counter(result.status for result in results).items():
-        if status in NOT_FINAL:
-            messages.append(f"  {count} {NOT_FINAL[status]}. Their pages give no final score.")
+    written = f"{len(results)} page{'s' * (len(results) != 1)}"
+    messages = [f"{lesson}: wrote {written} in {course.feedback}."]
+    if not_final := [result for result in results if result.status != "graded"]:
+        messages.append(f"  Pages with no final score: {tally(not_final)}.")
     for lms, pages in uploads.items():
         archive = course.feedback / f"{lesson}-{lms}.zip"
         write_upload(archive, pages)

@@ -12,9 +12,9 @@ import pytest
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import stage
-from autograder.execution.single import score_notebook
 from autograder.gradescope import results
 from autograder.gradescope.bundle import write_bundle
+from autograder.grading.single import score_notebook
 from autograder.intake.lesson import Lesson
 from autograder.intake.notebook import read_notebook
 from autograder.intake.rebuild import rebuild

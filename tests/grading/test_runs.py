@@ -103,6 +103,38 @@ def test_cells_can_be_added_removed_and_brought_back(course):
     assert results_of(course, OWN)["ann"].written["written_why"].comment == "Good."
 
 
+def test_a_question_that_a_student_never_had_is_left_to_the_marker(course):
+    hand_in(course, "ann")
+    regrade(course)
+    mark(course, "ann", "written_why", 2)
+    question = courses.graded_cell("Model.", "written_new", "markdown", points=1, solution=True)
+    courses.write_own_lesson(course, courses.own_lesson(question))
+    hand_in(course, "bob", written_why="", written_new="")
+    regrade(course)
+    assert standing(course, "ann") == ("awaiting_marks", 5)
+    assert "no answer `written_new`" in " ".join(results_of(course, OWN)["ann"].notes)
+    assert standing(course, "bob") == ("graded", 3)
+
+
+def test_work_that_is_gone_is_not_sent_back_to_grade(course):
+    folder = hand_in(course, "ann")
+    regrade(course)
+    shutil.rmtree(folder)
+    test = courses.graded_cell("assert double(2) == 4", "test_more", points=1)
+    courses.write_own_lesson(course, courses.own_lesson(test))
+    regrade(course)
+    assert "no longer in submitted/" in results_of(course, OWN)["ann"].notes[0]
+
+
+def test_the_commands_take_a_name_and_a_json_file_as_meant(course):
+    hand_in(course, "ann-lee")
+    hand_in(course, "bob")
+    printed = courses.command(course, "autograder", "grade", "--no-sandbox", "--student", "Ann Lee")
+    assert "Graded 1;" in printed
+    courses.command(course, "autograder", "export", "-o", "grades.json")
+    assert json.loads((course.root / "grades.json").read_bytes())[0]["score"] == 3
+
+
 def test_new_hidden_cases_regrade_and_a_new_time_does_not(course):
     folder = hand_in(course, "ann")
     regrade(course)
