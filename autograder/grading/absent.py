@@ -14,11 +14,12 @@ RUN_MAGIC = re.compile(r"^[ \t]*%run +(?:-\w+ +)*['\"]?([\w./-]{1,80})", re.MULT
 
 def absent_code(program: Program, outcome: Outcome, error_notes: list[str]) -> str | None:
     """The module or file that an answer lacked, as words for a sentence."""
+    if not (raised := "\n".join(filter(None, _raised(outcome)))):
+        return None
     if found := MISSING_MODULE.search("\n".join(error_notes)):
         return f"the module `{found[1]}`"
     own = zip(program.cells, program.numbers, strict=True)
     source = "\n".join(cell.source for cell, number in own if number)
-    raised = "\n".join(_raised(outcome))
     # Only a name that the student typed is repeated, since an error can quote a hidden case.
     typed = set(re.findall(r"\w+", source))
     for module in MISSING_MODULE.findall(raised):

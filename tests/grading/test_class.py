@@ -28,6 +28,12 @@ HARMLESS = {
         HEAD + "return sum(max(0, s - scores[label] + delta) for s in np.delete(scores, label))\n"
         "sum = 0\nfor max in range(3):\n    pass"
     ),
+    "loops_over_constant": (
+        "floor = 0\n"
+        + HEAD
+        + "return np.maximum(floor, np.delete(scores, label) - scores[label] + delta).sum()\n"
+        "for floor in (1, 2):\n    pass"
+    ),
     "builtin_as_constant": (
         "min = 0\n"
         + HEAD
@@ -43,6 +49,7 @@ COSTS_ONE_EXERCISE = {
     "deleted": "",
     "syntax": HEAD + "return (1,",
     "idle_star_import": "from helpers import *\n" + HEAD + "return -1.0",
+    "idle_import": "import absent.numpy as np\n" + HEAD + "return np.float64(-1)",
     "quotes_a_case": HEAD + "raise ImportError(f\"No module named 'x{len(scores)}'\")",
 }
 REVIEW = {
@@ -138,7 +145,7 @@ def test_a_failure_or_a_shortcut_costs_its_own_exercise(results, student):
 
 
 def test_an_overwritten_function_is_noted(results):
-    assert "the function `sum`, which was put back" in results["overwrites_builtin"].notes[0]
+    assert "overwrote `sum`" in results["overwrites_builtin"].notes[0]
 
 
 def test_a_syntax_error_is_not_called_a_blank(results):

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from .statements import Statement, split_cell
+from .statements import Statement, names_in, split_cell
 
 # A top-level call into one of these only shows something, so it is not made.
 FOR_SHOW = ("course_lib.checking", "course_lib.plots", "course_lib.widgets")
@@ -73,6 +73,7 @@ class Shell:
         self._stubs = set(map(ast.dump, stubs))
         # A prediction takes no arguments, and may be answered with a bare value.
         self._called = {f.name for f in stubs if isinstance(f, ast.FunctionDef) and f.args.args}
+        self._read: set[str] = set()
         self._compile = codeop.Compile()
         sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(sys.modules["__main__"])
@@ -97,30 +98,38 @@ class Shell:
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         statements = split_cell(source)
         self._called.update(*(statement.inner_calls for statement in statements))
+        self._read.update(*(statement.inner_globals for statement in statements))
         return statements
 
     def run(self, cell: int, statement: Statement) -> None:
         tree = statement.tree
         if tree is not None and (self._shows(tree) or self._is_idle_stub(statement, tree)):
             return
-        functions = self._functions_at_risk(tree)
+        functions, constants = self._at_risk(tree) if tree else ({}, {})
         try:
             self._execute(cell, statement)
         finally:
             lost = {n: f for n, f in functions.items() if not callable(self.namespace.get(n, f))}
+            lost |= constants
             self.namespace.update(lost)
         if lost:
-            raise Undone(f"It overwrote the function `{min(lost)}`, which was put back.")
+            raise Undone(f"It overwrote `{min(lost)}`, which a function needs. That was undone.")
         for node in statement.inner_imports:
             with suppress(Exception):
                 exec(ast.unparse(node), {})
 
-    def _functions_at_risk(self, tree: ast.stmt | None) -> dict[str, Any]:
-        """Scratch work such as `sum = 0` would break an answer that passed its check above it."""
-        names = (node for node in ast.walk(tree or ast.Pass()) if isinstance(node, ast.Name))
-        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)} & self._called
-        values = {name: self.namespace.get(name, vars(builtins).get(name)) for name in stored}
-        return {name: value for name, value in values.items() if callable(value)}
+    def _at_risk(self, tree: ast.stmt) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The functions that a statement may overwrite, and the constants that it loops over.
+
+        Scratch work such as `sum = 0` would break an answer that passed its check further up.
+        """
+        called = names_in(tree, ast.Store) & self._called
+        values = {name: self.namespace.get(name, vars(builtins).get(name)) for name in called}
+        looped = names_in(tree.target, ast.Store) if isinstance(tree, ast.For) else set()
+        return (
+            {name: value for name, value in values.items() if callable(value)},
+            {name: self.namespace[name] for name in looped & self._read if name in self.namespace},
+        )
 
     def run_test(self, cell: int, source: str) -> bool | float | None:
         """A test cell's verdict or score; None if it gave neither."""

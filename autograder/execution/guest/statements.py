@@ -41,6 +41,19 @@ class Statement:
         called = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
         return {name.id for name in called if isinstance(name, ast.Name)}
 
+    @property
+    def inner_globals(self) -> set[str]:
+        """The names that a function reads and does not set."""
+        if not isinstance(self.tree, ast.FunctionDef):
+            return set()
+        parameters = {node.arg for node in ast.walk(self.tree) if isinstance(node, ast.arg)}
+        return names_in(self.tree, ast.Load) - names_in(self.tree, ast.Store) - parameters
+
+
+def names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, context)}
+
 
 def split_cell(source: str) -> list[Statement]:
     lines = re.sub(r"\r\n?", "\n", source).split("\n")
@@ -108,8 +121,7 @@ def _defined_names(tree: ast.stmt) -> tuple[str, ...]:
     if isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return (tree.name,)
     if isinstance(tree, ast.Assign | ast.AnnAssign):
-        names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
-        return tuple(name.id for name in names if isinstance(name.ctx, ast.Store))
+        return tuple(sorted(names_in(tree, ast.Store)))
     return ()
 
 
