@@ -35,12 +35,13 @@ class ExerciseSummary:
 
 def write_report(course: Course, lessons: Sequence[str] = (), page: Path | None = None) -> Path:
     deadlines = read_deadlines(course)
-    sections = [
-        _section(course, lesson, results, deadlines[lesson])
-        for lesson, results in results_by_lesson(course, lessons).items()
-    ]
+    grouped = results_by_lesson(course, lessons)
+    sent = {name: sum(r.status != "missing" for r in results) for name, results in grouped.items()}
+    # The latest lesson leads, unless only a few have sent it early or by mistake.
+    order = sorted(sent, key=lambda name: (4 * sent[name] > max(sent.values()), name), reverse=True)
+    sections = [_section(course, name, grouped[name], deadlines[name]) for name in order]
     page = page or course.root / "report.html"
-    page.write_bytes(render("report.html", sections=sections[::-1]))
+    page.write_bytes(render("report.html", sections=sections))
     return page
 
 

@@ -15,7 +15,7 @@ from autograder.lms.schedule import set_deadline
 from autograder.pages import feedback
 from autograder.pages.markup import MATH_ATTRIBUTES, MATH_TAGS, PROSE_TAGS, markdown, with_code
 from autograder.pages.report import histogram, write_report
-from tests.classroom.helpers import ONE, work
+from tests.classroom.helpers import ONE, TWO, work
 
 MARKUP = [
     "<script>document.title = 'ran'</script>",
@@ -68,6 +68,14 @@ def test_feedback_has_scores_diagnoses_sections_and_comments(course, pages):
     ):
         assert text in page
     assert "not final" not in page
+
+
+@pytest.mark.parametrize(("sent_two", "leader"), [(1, ONE), (6, TWO)])
+def test_the_report_leads_with_the_latest_lesson_of_the_class(pages, sent_two, leader):
+    ones = [replace(RESULT, student=f"s{number}") for number in range(8)]
+    twos = [replace(result, lesson=TWO) for result in ones[:sent_two]]
+    report = pages(*ones, *twos)[1].read_text(encoding="utf-8")
+    assert min(ONE, TWO, key=report.index) == leader
 
 
 def test_feedback_gives_no_final_score_before_there_is_one(pages):
