@@ -41,6 +41,32 @@ _SLACKS = Exercise(
             edits={"y * (X @ w + b)": "(y * (X @ w) + b)"},
         ),
         Mistake(
+            "bias_outside_score",
+            "Your bias is added to the slack itself. It is part of the score, so bracket the "
+            "whole score before the label multiplies it.",
+            edits={"(X @ w + b)": "(X @ w) + b"},
+        ),
+        Mistake(
+            "slack_on_both_sides",
+            "You charge for distance from the edge on either side. A point that is behind its "
+            "edge needs no slack.",
+            edits={"np.maximum(0, ": "np.abs("},
+        ),
+        Mistake(
+            "array_as_one_number",
+            "Python's `max` and `if` need a single number, and you gave one a whole array. "
+            "`np.maximum` works entry by entry.",
+            edits={"np.maximum": "max"},
+            error="truth value of an array",
+        ),
+        Mistake(
+            "largest_entry_for_clipping",
+            "`np.max` finds the largest entry of one array. `np.maximum` compares two things, "
+            "entry by entry.",
+            edits={"np.maximum": "np.max"},
+            error="only integer scalar arrays",
+        ),
+        Mistake(
             "slack_as_distance",
             "You divide by ‖w‖, which gives a distance. Slack is measured in units of score.",
             edits={"+ b))": "+ b)) / np.linalg.norm(w)"},
@@ -122,6 +148,20 @@ _KINDS = Exercise(
             by_cases=True,
         ),
         Mistake(
+            "allowance_from_cap",
+            "Your answer fails when `C` is infinite. An allowance scaled by `C` is then infinite "
+            "too. Scale it by the largest multiplier.",
+            edits={"alpha.max()": "C"},
+            by_cases=True,
+        ),
+        Mistake(
+            "allowance_excludes_its_end",
+            "When every multiplier is 0, so is the allowance, and nothing is strictly below it. "
+            "A multiplier that equals the allowance is idle too.",
+            edits={"alpha <= dust": "alpha < dust"},
+            by_cases=True,
+        ),
+        Mistake(
             "largest_taken_for_cap",
             "You call the largest multiplier capped, even when it is well below `C`.",
             edits={"C - dust": "alpha.max() - dust"},
@@ -129,7 +169,8 @@ _KINDS = Exercise(
         ),
         Mistake(
             "capped_called_free",
-            "You give every support vector the kind 1. Those at the cap are a kind of their own.",
+            "You give every support vector the kind 1. Those at the cap are a kind of their own. "
+            "(If you added two boolean arrays: in NumPy, `True + True` is `True`.)",
             edits={"] = 2": "] = 1"},
         ),
     ],
@@ -176,6 +217,29 @@ _GRADIENT = Exercise(
             edits={"len(y)": "max(1, short.sum())"},
         ),
         Mistake(
+            "mean_of_no_points",
+            "You average over the points that have slack, which gives `nan` when there are none. "
+            "Add up their shares, and divide by the number of all the points.",
+            edits={"len(y)": "short.sum()"},
+        ),
+        Mistake(
+            "pull_grows_with_slack",
+            "You weight each point by its slack. The hinge is a straight line, so it is just as "
+            "steep for a small slack as for a large one.",
+            edits={"y) > 0": "y)"},
+        ),
+        Mistake(
+            "penalty_slope_averaged",
+            "You divide the penalty's share by N as well. Only the hinges are averaged.",
+            edits={"2 * reg * w": "2 * reg * w / len(y)"},
+        ),
+        Mistake(
+            "features_summed_together",
+            "Your sum runs over the features too, so every weight gets the same share. Sum over "
+            "the points only, which leaves D numbers.",
+            edits={"slopes @ X": "np.sum(slopes @ X)"},
+        ),
+        Mistake(
             "penalty_slope_halved",
             "The penalty's share of `dw` is half of what it should be. J has no ½ to cancel the 2 "
             "that comes from the square.",
@@ -219,6 +283,12 @@ _POLYNOMIAL = Exercise(
             edits={"gamma * (X @ Z.T) + coef0": "gamma * (X @ Z.T + coef0)"},
         ),
         Mistake(
+            "gamma_outside_power",
+            "Your `gamma` multiplies the finished power. It belongs inside the bracket, on the "
+            "dot product alone.",
+            edits={"(gamma * (X @ Z.T) + coef0)": "gamma * (X @ Z.T + coef0)"},
+        ),
+        Mistake(
             "polynomial_gamma_unused",
             "Your dot products are not scaled by `gamma`.",
             edits={"gamma * ": ""},
@@ -227,6 +297,13 @@ _POLYNOMIAL = Exercise(
             "degree_fixed",
             "You always square, as the worked example did. Use `degree`.",
             edits={"** degree": "** 2"},
+        ),
+        Mistake(
+            "points_not_in_columns",
+            "Your matrix product does not line up. It pairs rows on its left with columns on its "
+            "right, but `X` and `Z` both keep their points in rows.",
+            edits={"Z.T": "Z"},
+            error="mismatch in its core dimension",
         ),
         Mistake(
             "caret_for_power",
@@ -282,6 +359,18 @@ _RBF = Exercise(
             "cross_term_added",
             "Your table holds ‖x + z‖². Check the sign of the dot product.",
             edits={"- 2 * (X": "+ 2 * (X"},
+        ),
+        Mistake(
+            "differences_summed_first",
+            "You add up the coordinates' differences and then square, so they can cancel. Square "
+            "each difference first.",
+            body="return np.exp(-gamma * (X[:, None] - Z).sum(axis=2) ** 2)",
+        ),
+        Mistake(
+            "lengths_of_all_points",
+            "You add up the squares of a whole array. Each point needs its own squared length, "
+            "so sum along each row.",
+            edits={".sum(axis=1)[:, None]": ".sum()", "(Z**2).sum(axis=1)": "(Z**2).sum()"},
         ),
         Mistake(
             "kernel_overflows",
@@ -368,6 +457,18 @@ _NARROW_BUMPS = prediction(
             "majority_label",
             "That is the label that it will get. The question asks for its score.",
             body="return 1",
+        ),
+        Mistake(
+            "bias_favours_minority",
+            "The size is right. Check the sign: which class needs less help from its own bumps, "
+            "if the multipliers are to balance?",
+            body="return -0.5",
+        ),
+        Mistake(
+            "labels_summed",
+            "That is the sum of the 40 labels. How many times does the bias appear when you add "
+            "up the 40 scores?",
+            body="return 20",
         ),
         Mistake(
             "share_of_positives",

@@ -17,7 +17,9 @@ def slacks(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     ### END SOLUTION
 
 
-def soft_margin_objective(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float) -> float:
+def soft_margin_objective(
+    w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float
+) -> float:
     """The primal objective P of the soft margin.
 
     w: (D,) weights.
@@ -107,7 +109,12 @@ def rbf_kernel(X: np.ndarray, Z: np.ndarray, gamma: float = 1.0) -> np.ndarray:
     ### END SOLUTION
 
 
-def kernel_scores(alpha: np.ndarray, b: float, K_new: np.ndarray, y: np.ndarray) -> np.ndarray:
+def kernel_scores(
+    alpha: np.ndarray,
+    b: float,
+    K_new: np.ndarray,
+    y: np.ndarray,
+) -> np.ndarray:
     """The scores of M new points, from a machine that was trained on N points.
 
     alpha: (N,) multipliers.
@@ -122,7 +129,7 @@ def kernel_scores(alpha: np.ndarray, b: float, K_new: np.ndarray, y: np.ndarray)
 
 
 def prediction_narrow_bumps() -> float:
-    """The score of a new point, after training on 30 positives and 10 negatives at a huge gamma."""
+    """A new point's score, after training on 30 positives and 10 negatives."""
     ### BEGIN SOLUTION
     return 0.5
     ### END SOLUTION

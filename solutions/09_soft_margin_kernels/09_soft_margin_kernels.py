@@ -31,7 +31,9 @@ from course_lib.widgets.soft_margin_kernels import explore_settings
 #
 # $$\text{minimise} \quad \tfrac12\|w\|^2 + C \sum_i \xi_i \qquad \text{subject to} \quad y_i f(x_i) \ge 1 - \xi_i, \quad \xi_i \ge 0.$$
 #
-# The letter $C$ is no accident, as you will see. **By hand,** take lesson 8's four overlapping points, with $w = \tfrac12$, $b = -1$ and $C = 1$.
+# Slack is a shortfall, so do not confuse it with lesson 7's room to spare. The letter $C$ is no accident, as you will see.
+#
+# **By hand,** take lesson 8's four overlapping points, with $w = \tfrac12$, $b = -1$ and $C = 1$.
 #
 # | $x_i$ | $y_i$ | $f(x_i)$ | $y_i f(x_i)$ | slack needed | where it stands |
 # |---|---|---|---|---|---|
@@ -87,7 +89,9 @@ hidden_check("slacks")
 # Return $P(w, b)$. You may call `slacks`.
 
 # %% nbgrader={"grade": false, "grade_id": "soft_margin_objective", "locked": false, "schema_version": 3, "solution": true, "task": false}
-def soft_margin_objective(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float) -> float:
+def soft_margin_objective(
+    w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float
+) -> float:
     """The primal objective P of the soft margin.
 
     w: (D,) weights.
@@ -127,7 +131,7 @@ hidden_check("soft_margin_objective")
 #
 # That wipes out the new part, and leaves the same dual objective $D(\alpha)$ as before. Only one trace remains. A price cannot be negative, and $\mu_i \ge 0$ says $\alpha_i \le C$. **The soft margin's dual is the hard margin's, with a cap.** It makes sense: nobody pays more than $C$ to enforce a constraint that can be bought off for $C$.
 #
-# If so, lesson 8's solver has been minimising $P$ all along, and its $D$ must equal our 2.625.
+# If so, lesson 8's solver has been minimising $P$ all along, and its best $D$ must equal the least $P$. Is that our 2.625? Here `fit` runs the solver, and returns the multipliers and the bias.
 
 # %% tags=["experiment"]
 def fit(K, y, C):
@@ -146,7 +150,7 @@ if ready("soft_margin_objective"):
 
 
 # %% [markdown]
-# The gap is 0, which proves that the street of our hand example is the best one.
+# No $P$ can be below a feasible $D$, and here the two meet. That proves that the street of our hand example is the best one.
 #
 # ## Three kinds of point
 #
@@ -166,7 +170,7 @@ if ready("soft_margin_objective"):
 #
 # ### Exercise 3: the kinds
 #
-# Return each point's kind, as 0, 1 or 2. Allow for rounding, as in lesson 8.
+# Return each point's kind, as 0, 1 or 2. Allow for rounding, as the docstring says. The picture that follows uses your answer on 40 overlapping points, at three values of $C$.
 
 # %% nbgrader={"grade": false, "grade_id": "point_kinds", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def point_kinds(alpha: np.ndarray, C: float) -> np.ndarray:
@@ -269,7 +273,8 @@ reg = 0.05
 C = 1 / (2 * reg * len(y))
 alpha, b_dual = fit(K, y, C)
 w_dual, best_dual = (alpha * y) @ X, dual_objective(alpha, K, y)
-print(f"the dual, C = {C}:     w = {w_dual.round(3)}   b = {b_dual:.3f}   D = {best_dual:.3f}")
+print(f"reg = {reg}, so C = {C}")
+print(f"the dual:  w = {w_dual.round(3)}   b = {b_dual:.3f}   D = {best_dual:.3f}")
 
 if ready("soft_margin_objective", "binary_hinge_gradient"):
     w, b, objectives = np.zeros(2), 0.0, []
@@ -278,11 +283,11 @@ if ready("soft_margin_objective", "binary_hinge_gradient"):
         rate = 10 / (step + 10)  # a decaying step, to settle at the kinks
         w, b = w - rate * np.ravel(dw), b - rate * db
         objectives.append(soft_margin_objective(w, b, X, y, C))
-    print(f"descent, reg = {reg}:    w = {w.round(3)}   b = {b:.3f}   P = {objectives[-1]:.3f}")
+    print(f"descent:   w = {w.round(3)}   b = {b:.3f}   P = {objectives[-1]:.3f}")
     plots.plot_two_roads(objectives, best_dual)
 
 # %% [markdown]
-# Two algorithms with no step in common agree on $w$, $b$ and the objective, to three decimals. The first half of this course and the second have been about one machine.
+# Two algorithms with no step in common agree on $w$, $b$ and the objective, to three decimals. On the right, the gap jitters as points cross their kinks, but it keeps shrinking. The first half of this course and the second have been about one machine.
 #
 # Each road has its use. Descent never builds an $N \times N$ matrix, so it suits large data sets. The dual tells you when it has finished, and it can do what comes next.
 #
@@ -358,9 +363,9 @@ if ready("polynomial_kernel"):
 
 
 # %% [markdown]
-# XOR, which has defeated us for three lessons, now has a hard margin. We built the features only to look inside. All the weight is on the last one, so the score is $-0.707 \cdot \sqrt2\,x_1 x_2 = -x_1 x_2$. In lesson 6 we had to think of that product ourselves.
+# XOR, which no straight line can separate, now has a hard margin. We built the features only to look inside. All the weight is on the last one, so the score is $-0.707 \cdot \sqrt2\,x_1 x_2 = -x_1 x_2$, and the boundary is the two axes. In lesson 6 we had to think of that product ourselves.
 #
-# Not every formula is a kernel. Whatever the numbers $v_i$, the sum $\sum_i \sum_j v_i v_j K_{ij}$ is the squared length of $\sum_i v_i \varphi(x_i)$, so it must never be negative. A symmetric $k$ that always passes this test is a kernel, which is **Mercer's condition**. It is also what makes SMO's parabolas open downwards.
+# Not every formula is a kernel. Whatever the points $x_i$ and the numbers $v_i$, the sum $\sum_i \sum_j v_i v_j K_{ij}$ is the squared length of $\sum_i v_i \varphi(x_i)$, so it must never be negative. This test is **Mercer's condition**, and a symmetric $k$ that always passes it is a kernel. It also ensures that none of SMO's parabolas opens upwards.
 #
 # ## The RBF kernel
 #
@@ -425,7 +430,12 @@ if ready("rbf_kernel"):
 # Return the scores of $M$ new points. Mind which way round `K_new` is.
 
 # %% nbgrader={"grade": false, "grade_id": "kernel_scores", "locked": false, "schema_version": 3, "solution": true, "task": false}
-def kernel_scores(alpha: np.ndarray, b: float, K_new: np.ndarray, y: np.ndarray) -> np.ndarray:
+def kernel_scores(
+    alpha: np.ndarray,
+    b: float,
+    K_new: np.ndarray,
+    y: np.ndarray,
+) -> np.ndarray:
     """The scores of M new points, from a machine that was trained on N points.
 
     alpha: (N,) multipliers.
@@ -459,7 +469,11 @@ validation = plots.moons(1000, seed=1)
 
 def train_rbf(C, gamma):
     alpha, b = fit(np.asarray(rbf_kernel(X_moons, X_moons, gamma)), y_moons, C)
-    return alpha, lambda Z: kernel_scores(alpha, b, np.asarray(rbf_kernel(X_moons, Z, gamma)), y_moons)
+
+    def score(Z):
+        return kernel_scores(alpha, b, np.asarray(rbf_kernel(X_moons, Z, gamma)), y_moons)
+
+    return alpha, score
 
 
 if ready("rbf_kernel", "kernel_scores"):
@@ -482,11 +496,11 @@ if ready("rbf_kernel", "kernel_scores"):
 #
 # ### Predict before you run
 #
-# Take that to the limit. We train on **30 positive and 10 negative** points, all different, with $C = 10$. We make $\gamma$ so large that the kernel between any two different points is 0. Every training point then turns out to be a free support vector. What *score* does a new point get? Give a number. It helps to write down the score of a training point first.
+# Take that to the limit. We train on **30 positive and 10 negative** points, all different, with $C = 10$. We make $\gamma$ so large that the kernel between any two different points is 0. Every training point then turns out to be a free support vector. What *score* does a new point get, if its kernel with all 40 is 0 too? Give a number. It helps to write down the score of a training point first.
 
 # %% nbgrader={"grade": false, "grade_id": "prediction_narrow_bumps", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def prediction_narrow_bumps() -> float:
-    """The score of a new point, after training on 30 positives and 10 negatives at a huge gamma."""
+    """A new point's score, after training on 30 positives and 10 negatives."""
     ### BEGIN SOLUTION
     return 0.5
     ### END SOLUTION
@@ -506,8 +520,10 @@ if ready("rbf_kernel", "kernel_scores", "prediction_narrow_bumps"):
     points = np.vstack([X_moons[y_moons > 0][:30], X_moons[y_moons < 0][:10]])
     alpha, b = fit(np.asarray(rbf_kernel(points, points, 1e6)), labels, C=10)
     for name, Z, truth in [("training", points, labels), ("validation", *validation)]:
-        scores = np.ravel(kernel_scores(alpha, b, np.asarray(rbf_kernel(points, Z, 1e6)), labels))
-        print(f"{name:10} accuracy {np.mean(np.sign(scores) == truth):4.0%}   first scores {scores[:4].round(2)}")
+        K_new = np.asarray(rbf_kernel(points, Z, 1e6))
+        scores = np.ravel(kernel_scores(alpha, b, K_new, labels))
+        right = np.mean(np.sign(scores) == truth)
+        print(f"{name:10} accuracy {right:4.0%}   first scores {scores[:4].round(2)}")
 
 # %% [markdown]
 # A perfect training score, and no better than a coin on new points. Each training point sits on a private spike that carries it to its own edge. Everywhere else the score is just the bias, so every new point is given to the larger class. The machine has become a look-up table. A kernel that can separate anything proves nothing by separating your data.
@@ -534,9 +550,11 @@ n = min(800, len(labels) // 2)
 y_train, y_val = labels[:n], labels[n : 2 * n]
 mean, spread = images[:n].mean(axis=0), np.sqrt(2 * images[:n].var(axis=0).sum())
 X_train, X_val, X_test = (
-    ((part - mean) / spread).reshape(len(part), -1) for part in (images[:n], images[n : 2 * n], test_images)
+    ((part - mean) / spread).reshape(len(part), -1)
+    for part in (images[:n], images[n : 2 * n], test_images)
 )
-print(f"{data.name}, {classes[0]} against {classes[1]}: {n:,} training, {n:,} validation and {len(y_test):,} test images")
+print(f"{data.name}, {classes[0]} against {classes[1]}")
+print(f"{n:,} training, {n:,} validation and {len(y_test):,} test images")
 
 # %% [markdown]
 # With 3,072 features, some correct ways of writing `rbf_kernel` would need over 15 GB of memory, so here scikit-learn fills in the matrices. The solver is still lesson 8's, and the scores are yours.
@@ -558,28 +576,32 @@ if ready("kernel_scores"):
         K_train, K_val = (pairwise_kernels(X_train, Z, **options) for Z in (X_train, X_val))
         for C in (0.1, 0.3, 1):
             machine = machines[name, C] = fit(K_train, y_train, C)
-            results[name, C] = accuracy(machine, K_train, y_train), accuracy(machine, K_val, y_val)
+            on_training = accuracy(machine, K_train, y_train)
+            results[name, C] = on_training, accuracy(machine, K_val, y_val)
     plots.plot_accuracies(data.name, results)
 
 # %% [markdown]
 # On CIFAR-10, training accuracy can be pushed all the way to 100%, while validation accuracy never passes 64%. The bottom right corner is well on its way to the look-up table. At the bottom left, the bumps are narrow and weak as well, so the bias outvotes them. We choose the best linear and the best RBF machine by the right-hand table, and only then open the test set.
 
-# %% tags=["experiment", "dataset"]
+# %% tags=["experiment", "dataset", "photographs"]
 if ready("kernel_scores"):
     for family in ("linear", "RBF"):
-        name, C = max((key for key in results if key[0].startswith(family)), key=lambda key: results[key][1])
+        tried = [(name, C) for name, C in results if name.startswith(family)]
+        name, C = max(tried, key=lambda setting: results[setting][1])
         alpha, b = machines[name, C]
         K_test = pairwise_kernels(X_train, X_test, **kernels[name])
         print(
-            f"{data.name}, {name}, C = {C}: test accuracy {accuracy((alpha, b), K_test, y_test):.1%}, "
+            f"{data.name}, {name}, C = {C}: "
+            f"test accuracy {accuracy((alpha, b), K_test, y_test):.1%}, "
             f"{np.sum(alpha > 1e-8)} support vectors"
         )
-    plots.plot_extremes(data.name, test_images, y_test, np.ravel(kernel_scores(alpha, b, K_test, y_train)), classes)
+    scores = np.ravel(kernel_scores(alpha, b, K_test, y_train))  # the RBF machine's
+    plots.plot_extremes(data.name, test_images, y_test, scores, classes)
 
 # %% [markdown]
 # On CIFAR-10 the linear machine gets 58.7% and the RBF machine 59.7%, where a coin would get 50%. With 2,000 test images, each figure is uncertain by about 2 points, so the kernel has made no clear difference. Of the 800 training images, 740 are the RBF machine's support vectors: few are safely behind its edge.
 #
-# The pictures show why. The RBF machine's surest cats are dark shapes, and its surest dogs are pale ones in the middle of the frame. So a black dog passes for a cat, and a pale cat for a dog. Our kernel calls two images alike when they have similar colours in the same places, and that has little to do with being a cat. The solver found the optimum. What it lacked was a good measure of likeness.
+# The pictures suggest why. The RBF machine's surest cats are dark shapes, and its surest dogs are pale ones in the middle of the frame. So a black dog passes for a cat, and a pale cat for a dog. Our kernel calls two images alike when they have similar colours in the same places, and that has little to do with being a cat. The solver found the optimum. What it lacked was a good measure of likeness.
 
 # %% [markdown] nbgrader={"grade": false, "grade_id": "question_memorised", "locked": true, "schema_version": 3, "solution": false, "task": false}
 # ### In your own words
@@ -606,7 +628,7 @@ if ready("kernel_scores"):
 # %% [markdown]
 # ## Going further: Newton's method on the KKT conditions
 #
-# SMO takes many cheap steps. Could we take a few expensive ones, and solve the KKT conditions directly? Write $Q_{ij} = y_i y_j K_{ij}$, so that $y_i f(x_i) = (Q\alpha)_i + y_i b$. Treat the rooms $r$ and slacks $\xi$ as unknowns too. With $\tau = 0$ (tau), the conditions are
+# SMO takes many cheap steps. Could we take a few expensive ones, and solve the KKT conditions directly? Write $Q_{ij} = y_i y_j K_{ij}$, so that $y_i f(x_i) = (Q\alpha)_i + y_i b$. Treat the rooms $r$ and slacks $\xi$ as unknowns too. The conditions are the definition of room, balance, and complementary slackness twice, with $\tau$ (tau) standing for 0:
 #
 # $$Q\alpha + y\,b - 1 + \xi = r, \qquad y^\top \alpha = 0, \qquad \alpha_i\, r_i = \tau, \qquad (C - \alpha_i)\, \xi_i = \tau,$$
 #
@@ -630,14 +652,16 @@ for step in range(1, 13):
     mu = C - alpha
     tau = 0.1 * (alpha @ r + mu @ xi) / (2 * N)  # a tenth of the products' present mean
     system = np.block([[Q + np.diag(r / alpha + xi / mu), y[:, None]], [y, 0]])
-    solution = np.linalg.solve(system, np.append(1 - Q @ alpha + tau / alpha - tau / mu, -y @ alpha))
+    right_side = np.append(1 - Q @ alpha + tau / alpha - tau / mu, -y @ alpha)
+    solution = np.linalg.solve(system, right_side)
     d, db = solution[:N], solution[N] - b
     dr, dxi = (tau - r * d) / alpha - r, (tau + xi * d) / mu - xi
     fastest_fall = np.max([-d / alpha, d / mu, -dr / r, -dxi / xi])
-    t = 0.99 / max(fastest_fall, 0.99)  # the whole step, or 99% of the way to the nearest bound
+    t = 0.99 / max(fastest_fall, 0.99)  # the whole step, or 99% of the way to a bound
     alpha, b, r, xi = alpha + t * d, b + t * db, r + t * dr, xi + t * dxi
     if step % 2 == 0:
-        print(f"step {step:2}   tau = {tau:.0e}   w = {((alpha * y) @ X).round(3)}   b = {b:.3f}")
+        w = (alpha * y) @ X
+        print(f"step {step:2}   tau = {tau:.0e}   w = {w.round(3)}   b = {b:.3f}")
 
 # %% [markdown]
 # A third road, and the same optimum. Descent was given 5,000 steps, and this took eight. Towards the end, $\tau$ falls about tenfold with each one. Such methods seldom need more than a few dozen steps, almost whatever the size of the problem, but each step solves a system whose cost grows as $N^3$. Good solvers choose their method to suit the data. Now that you have written the parts, you can read one: `DualSVM`, in `course_lib.models`.

@@ -25,9 +25,14 @@ def perceptron_loss(w, b, X, y):
     return (-y * (X @ w + b)).clip(0)
 
 
-@wrong("slacks")
+@wrong("slacks", "slack_on_both_sides")
 def to_the_edge_from_either_side(w, b, X, y):
     return np.abs(y - X @ w - b)
+
+
+@wrong("slacks", "array_as_one_number")
+def with_builtin_max(w, b, X, y):
+    return max(1 - y * (X.dot(w) + b), 0)
 
 
 @wrong("slacks")
@@ -77,7 +82,13 @@ def default_closeness(alpha, C):
     return np.where(np.isclose(alpha, 0), 0, np.where(np.isclose(alpha, C), 2, 1))
 
 
-@wrong("point_kinds")
+@wrong("point_kinds", "allowance_excludes_its_end")
+def strictly_within(alpha, C):
+    allowance = 1e-8 * alpha.max()
+    return np.where(alpha < allowance, 0, np.where(alpha > C - allowance, 2, 1))
+
+
+@wrong("point_kinds", "allowance_from_cap")
 def allowance_from_the_cap(alpha, C):
     return 1 * (alpha > 1e-8 * C) + (alpha > C - 1e-8 * C)
 
@@ -112,7 +123,13 @@ def bias_trick(w, b, X, y, reg):
     return gradient[:-1], gradient[-1]
 
 
-@wrong("binary_hinge_gradient", score=1)
+@wrong("binary_hinge_gradient", "mean_of_no_points", score=0)
+def mean_of_the_selected(w, b, X, y, reg):
+    short = y * (X @ w + b) < 1
+    return 2 * reg * w - (y[short, None] * X[short]).mean(axis=0), -y[short].mean()
+
+
+@wrong("binary_hinge_gradient", "penalty_slope_averaged", score=1)
 def penalty_averaged_too(w, b, X, y, reg):
     pulls = y * (y * (X @ w + b) < 1)
     return (2 * reg * w - pulls @ X) / len(y), -pulls.mean()
@@ -163,7 +180,7 @@ def subtracts_the_arrays(X, Z, gamma=1.0):
     return np.exp(-gamma * np.sum((X - Z) ** 2, axis=1))
 
 
-@wrong("rbf_kernel")
+@wrong("rbf_kernel", "differences_summed_first")
 def squares_after_summing(X, Z, gamma=1.0):
     return np.exp(-gamma * (X[:, None] - Z).sum(-1) ** 2)
 
@@ -204,6 +221,6 @@ def mean_label():
     return (30 - 10) / 40
 
 
-@wrong("prediction_narrow_bumps")
+@wrong("prediction_narrow_bumps", "bias_favours_minority")
 def sign_lost():
     return -0.5
