@@ -28,8 +28,8 @@ def normalize_contrast(patches: np.ndarray, eps: float) -> np.ndarray:
     patches: (P, D) floats, one patch in each row.
     eps: a positive number that is added to each patch's variance.
 
-    Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps). The variance is
-    the mean of the D squared deviations.
+    Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps).
+    The variance is the mean of the D squared deviations.
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=1, keepdims=True)

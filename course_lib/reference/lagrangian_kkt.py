@@ -3,7 +3,9 @@
 import numpy as np
 
 
-def lagrangian(w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+def lagrangian(
+    w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray
+) -> float:
     """The Lagrangian of the hard-margin problem, at any w, b and alpha.
 
     w: (D,) weights.
@@ -46,7 +48,9 @@ def dual_objective(alpha: np.ndarray, K: np.ndarray, y: np.ndarray) -> float:
     ### END SOLUTION
 
 
-def duality_gap(w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+def duality_gap(
+    w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray
+) -> float:
     """The primal objective of (w, b) minus the dual objective of alpha.
 
     w: (D,) weights. They need not be the weights that alpha describes.
@@ -87,7 +91,7 @@ def kkt_residuals(
 
 
 def prediction_third_multiplier() -> float:
-    """The optimal multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
+    """The multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
     ### BEGIN SOLUTION
     return 0
     ### END SOLUTION

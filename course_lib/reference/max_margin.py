@@ -1,4 +1,4 @@
-"""The answers of lesson 06: distances, the margin, the primal problem and the capacity bound."""
+"""Lesson 06: distances, the margin, the primal problem and the capacity bound."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -65,7 +65,9 @@ def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         return y * (X @ v[:-1] + v[-1]) - 1
 
     start = np.zeros(X.shape[1] + 1)
-    result = minimize(objective, start, method="SLSQP", constraints={"type": "ineq", "fun": room})
+    result = minimize(
+        objective, start, method="SLSQP", constraints={"type": "ineq", "fun": room}
+    )
     if not result.success:
         raise ValueError("SciPy found no boundary that separates the classes.")
     return result.x[:-1], float(result.x[-1])

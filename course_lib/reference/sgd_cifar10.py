@@ -46,7 +46,7 @@ def train_sgd(
 ) -> tuple[np.ndarray, list[float]]:
     """Minibatch stochastic gradient descent. W, X and y must be left unchanged.
 
-    loss_fn: `loss_fn(W, X_batch, y_batch, reg)` returns `(loss, dW)`, with the penalty included.
+    loss_fn: `loss_fn(W, X_batch, y_batch, reg)` returns `(loss, dW)`, penalty included.
     W: the weights to start from.
     X, y: (N, D) samples and (N,) labels. They may be in any order, even sorted by class.
     learning_rate: what multiplies the gradient in each step.

@@ -37,7 +37,7 @@ def margin_matrix(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def coefficient_matrix(margins: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The gradient of each sample's loss with respect to its scores, without a loop over samples.
+    """The gradient of each sample's loss with respect to its scores, with no loop over samples.
 
     margins: (N, C) a margin matrix, as `margin_matrix` returns it. It must be left unchanged.
     y: (N,) labels, from 0 to C - 1.

@@ -329,7 +329,10 @@ if ready("svm_loss_naive"):
     curves = {rate: descend(rate)[1] for rate in (0.005, 0.1, 6)}
     plots.plot_learning_rates(curves)
     for rate, curve in curves.items():
-        print(f"learning rate {rate:<5}   last ten losses: lowest {min(curve[-10:]):.2f}, highest {max(curve[-10:]):.2f}")
+        print(
+            f"learning rate {rate:<5}   last ten losses: lowest "
+            f"{min(curve[-10:]):.2f}, highest {max(curve[-10:]):.2f}"
+        )
 
 # %% [markdown]
 # The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and never settles.

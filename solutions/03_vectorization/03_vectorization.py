@@ -263,7 +263,7 @@ print("a mask, after storing -3:", mask[0, 0])
 
 # %% nbgrader={"grade": false, "grade_id": "coefficient_matrix", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def coefficient_matrix(margins: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The gradient of each sample's loss with respect to its scores, without a loop over samples.
+    """The gradient of each sample's loss with respect to its scores, with no loop over samples.
 
     margins: (N, C) a margin matrix, as `margin_matrix` returns it. It must be left unchanged.
     y: (N,) labels, from 0 to C - 1.
@@ -376,7 +376,11 @@ from timeit import repeat
 
 def seconds(function, N):
     rng = np.random.default_rng(0)
-    problem = 0.01 * rng.normal(size=(100, 10)), rng.normal(size=(N, 100)), rng.integers(10, size=N)
+    problem = (
+        0.01 * rng.normal(size=(100, 10)),
+        rng.normal(size=(N, 100)),
+        rng.integers(10, size=N),
+    )
     return min(repeat(lambda: function(*problem, 0.5), number=1, repeat=3))
 
 
@@ -385,7 +389,10 @@ if ready("svm_loss_vectorized"):
     looped = [seconds(svm_loss_naive, N) for N in sizes]
     vectorized = [seconds(svm_loss_vectorized, N) for N in sizes]
     print(f"For {sizes[-1]} samples the loops take {1000 * looped[-1]:.1f} ms.")
-    print(f"Your function takes {1000 * vectorized[-1]:.1f} ms: {looped[-1] / vectorized[-1]:.0f}× faster.")
+    print(
+        f"Your function takes {1000 * vectorized[-1]:.1f} "
+        f"ms: {looped[-1] / vectorized[-1]:.0f}× faster."
+    )
     plots.plot_race(sizes, looped, vectorized)
 
 # %% [markdown]

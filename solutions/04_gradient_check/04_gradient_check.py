@@ -170,7 +170,9 @@ if ready("numerical_gradient"):
     steps, one = np.logspace(-13, 0, 40), np.array([1.0])
     forward = (np.exp(1 + steps) - np.e) / steps - np.e
     central = [numerical_gradient(lambda x: np.exp(x[0]), one, h)[0] - np.e for h in steps]
-    single = [numerical_gradient(lambda x: np.exp(np.float32(x[0])), one, h)[0] - np.e for h in steps]
+    single = [
+        numerical_gradient(lambda x: np.exp(np.float32(x[0])), one, h)[0] - np.e for h in steps
+    ]
     plots.plot_error_against_step(steps, forward, central, single)
 
 
@@ -233,7 +235,10 @@ def describe(error):
 W, X, y = make_problem(np.random.default_rng(0))
 if ready("numerical_gradient", "relative_error"):
     dW = svm_loss_vectorized(W, X, y, 0.5)[1]
-    print("relative error:", describe(relative_error(dW, numerical_gradient(loss_of(X, y, 0.5), W))))
+    print(
+        "relative error:",
+        describe(relative_error(dW, numerical_gradient(loss_of(X, y, 0.5), W))),
+    )
 
 
 # %% [markdown]
@@ -283,7 +288,9 @@ if ready("directional_derivative"):
     dW = svm_loss_vectorized(W, X, y, 0.5)[1]
     spoiled = dW.copy()
     spoiled[5, 2] = 0
-    print(f"measured                      {directional_derivative(loss_of(X, y, 0.5), W, V):.5f}")
+    print(
+        f"measured                      {directional_derivative(loss_of(X, y, 0.5), W, V):.5f}"
+    )
     print(f"claimed by the gradient       {np.sum(dW * V):.5f}")
     print(f"claimed with one entry wrong  {np.sum(spoiled * V):.5f}")
 
@@ -368,8 +375,14 @@ def kinks_crossed(W, X, y, directions):
 if ready("relative_error", "directional_derivative", "count_kinks"):
     errors = np.array([sampled_check(*problem) for problem in problems])
     kinks = np.array([kinks_crossed(*problem) for problem in problems])
-    print(f"crossed a kink: {np.sum(kinks > 0)} runs, of which {np.sum(errors[kinks > 0] > 1e-4)} failed")
-    print(f"crossed none:   {np.sum(kinks == 0)} runs, of which {np.sum(errors[kinks == 0] > 1e-4)} failed")
+    print(
+        f"crossed a kink: {np.sum(kinks > 0)} runs, of "
+        f"which {np.sum(errors[kinks > 0] > 1e-4)} failed"
+    )
+    print(
+        f"crossed none:   {np.sum(kinks == 0)} runs, of "
+        f"which {np.sum(errors[kinks == 0] > 1e-4)} failed"
+    )
     plots.plot_false_alarms(errors, kinks, 1e-4)
 
 
@@ -392,7 +405,9 @@ def right_gradient(W, X, y, reg):
 
 
 if ready("relative_error", "directional_derivative", "count_kinks"):
-    failed = sum(careful_check(right_gradient, *problem[:3], 0.5) > 1e-4 for problem in problems)
+    failed = sum(
+        careful_check(right_gradient, *problem[:3], 0.5) > 1e-4 for problem in problems
+    )
     print(f"correct code failed {failed} of {len(problems)} runs")
 
 
@@ -410,7 +425,10 @@ def forgetful_gradient(W, X, y, reg):
 
 if ready("relative_error", "directional_derivative", "count_kinks"):
     for reg in (0, 1e-8, 1):
-        print(f"reg = {reg:<6} relative error {describe(careful_check(forgetful_gradient, W, X, y, reg))}")
+        print(
+            f"reg = {reg:<6} relative error "
+            f"{describe(careful_check(forgetful_gradient, W, X, y, reg))}"
+        )
 
 
 # %% [markdown]

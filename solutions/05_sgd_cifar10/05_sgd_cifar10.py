@@ -83,7 +83,10 @@ hidden_check("preprocess")
 W_zero = np.zeros((64 + 1, 10))
 if ready("preprocess"):
     X_digits = np.asarray(preprocess(digit_pixels, digit_pixels.mean(axis=0)))
-    print(f"digits: X has shape {X_digits.shape}, and runs from {X_digits.min():.0f} to {X_digits.max():.0f}")
+    print(
+        f"digits: X has shape {X_digits.shape}, and runs "
+        f"from {X_digits.min():.0f} to {X_digits.max():.0f}"
+    )
 
 
 # %% [markdown]
@@ -154,8 +157,13 @@ if ready("preprocess"):
     rng = np.random.default_rng(0)
     estimates = {}
     for size in (4, 16, 64):
-        estimates[size] = np.array([two_slopes(rng.permutation(1500)[:size]) for _ in range(300)])
-        print(f"digits, minibatches of {size:2}: standard deviation {estimates[size][:, 0].std():.0f}")
+        estimates[size] = np.array(
+            [two_slopes(rng.permutation(1500)[:size]) for _ in range(300)]
+        )
+        print(
+            f"digits, minibatches of {size:2}: standard "
+            f"deviation {estimates[size][:, 0].std():.0f}"
+        )
     plots.plot_estimates(estimates, two_slopes(np.arange(1500)), digits.name)
 
 
@@ -201,7 +209,7 @@ def train_sgd(
 ) -> tuple[np.ndarray, list[float]]:
     """Minibatch stochastic gradient descent. W, X and y must be left unchanged.
 
-    loss_fn: `loss_fn(W, X_batch, y_batch, reg)` returns `(loss, dW)`, with the penalty included.
+    loss_fn: `loss_fn(W, X_batch, y_batch, reg)` returns `(loss, dW)`, penalty included.
     W: the weights to start from.
     X, y: (N, D) samples and (N,) labels. They may be in any order, even sorted by class.
     learning_rate: what multiplies the gradient in each step.
@@ -235,14 +243,24 @@ hidden_check("train_sgd")
 # %% tags=["experiment"]
 def train_on_digits(learning_rate, batch_size, reg=50.0):
     return train_sgd(
-        svm_loss_vectorized, W_zero, X_digits, y_digits, learning_rate=learning_rate, reg=reg,
-        num_iters=200, batch_size=batch_size, rng=np.random.default_rng(0),
+        svm_loss_vectorized,
+        W_zero,
+        X_digits,
+        y_digits,
+        learning_rate=learning_rate,
+        reg=reg,
+        num_iters=200,
+        batch_size=batch_size,
+        rng=np.random.default_rng(0),
     )
 
 
 if ready("preprocess", "predict", "train_sgd"):
     W, losses = train_on_digits(learning_rate=1e-6, batch_size=16)
-    print(f"digits: first loss {losses[0]:.2f}, training accuracy {accuracy(W, X_digits, y_digits):.1%}")
+    print(
+        f"digits: first loss {losses[0]:.2f}, training "
+        f"accuracy {accuracy(W, X_digits, y_digits):.1%}"
+    )
     plots.plot_losses(losses, digits.name)
 
 # %% [markdown]
@@ -328,7 +346,14 @@ if ready("preprocess", "train_sgd"):
     curves = {}
     for label, rates in schedules.items():
         snapshots, _ = train_in_stages(
-            svm_loss_vectorized, W_zero, X_digits, y_digits, rates, reg=50.0, num_iters=15, batch_size=16
+            svm_loss_vectorized,
+            W_zero,
+            X_digits,
+            y_digits,
+            rates,
+            reg=50.0,
+            num_iters=15,
+            batch_size=16,
         )
         curves[label] = [svm_loss_vectorized(W, X_digits, y_digits, 50.0)[0] for W in snapshots]
     plots.plot_schedules(curves, every=15, name=digits.name)
@@ -358,7 +383,10 @@ train_pixels, y_train = pixels[:-held_out], data.train_labels[:-held_out]
 val_pixels, y_val = pixels[-held_out:], data.train_labels[-held_out:]
 mean_image = train_pixels.mean(axis=0)
 
-print(f"{data.name}: {len(y_train):,} training, {len(y_val):,} validation and {len(data.test_labels):,} test images")
+print(
+    f"{data.name}: {len(y_train):,} training, {len(y_val):,} "
+    f"validation and {len(data.test_labels):,} test images"
+)
 plots.plot_examples(data)
 
 # %% [markdown]
@@ -375,7 +403,9 @@ learning_rates = np.array([1e-10, 1e-8, 1e-6, 1e-4])
 regs = np.array([3e0, 3e2, 3e4, 3e6])
 decay = np.array([1, 0.1, 0.01])
 
-grid = train_grid(train_pixels, y_train, learning_rates, regs, num_iters=1500, batch_size=200, schedule=decay)
+grid = train_grid(
+    train_pixels, y_train, learning_rates, regs, num_iters=1500, batch_size=200, schedule=decay
+)
 val_accuracies = grid.accuracy(val_pixels, y_val)
 plots.plot_grid(val_accuracies, learning_rates, regs, data.name)
 
@@ -437,7 +467,14 @@ if ready("preprocess", "train_sgd", "best_setting"):
     print(f"{data.name}: chose learning rate {best_rate:g} and reg {best_reg:g}")
     start = np.zeros((pixels.shape[1] + 1, 10))
     snapshots, losses = train_in_stages(
-        loss_on_pixels, start, train_pixels, y_train, best_rate * decay, reg=best_reg, num_iters=500, batch_size=200
+        loss_on_pixels,
+        start,
+        train_pixels,
+        y_train,
+        best_rate * decay,
+        reg=best_reg,
+        num_iters=500,
+        batch_size=200,
     )
     W_final = snapshots[-1]
     plots.plot_losses(losses, data.name, stages=3)
@@ -462,7 +499,9 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
 
 # %% tags=["experiment", "dataset"]
 if ready("preprocess", "train_sgd", "best_setting"):
-    plots.plot_weights({"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data)
+    plots.plot_weights(
+        {"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data
+    )
 
 # %% [markdown]
 # Yours are speckled, since a weak penalty lets them fit the accidents of single images. A stronger one keeps only what many images agree on. On CIFAR-10 that is mostly blurs of colour: blue around the ship and the airplane, green around the deer and the horse, a greenish lump for the frog. Much of what the classifier knows is the *background*. It has one template per class, and that template must serve for horses that face left and horses that face right, so it settles for a smear of both.

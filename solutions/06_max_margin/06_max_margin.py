@@ -268,7 +268,9 @@ def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         return y * (X @ v[:-1] + v[-1]) - 1
 
     start = np.zeros(X.shape[1] + 1)
-    result = minimize(objective, start, method="SLSQP", constraints={"type": "ineq", "fun": room})
+    result = minimize(
+        objective, start, method="SLSQP", constraints={"type": "ineq", "fun": room}
+    )
     if not result.success:
         raise ValueError("SciPy found no boundary that separates the classes.")
     return result.x[:-1], float(result.x[-1])
@@ -320,7 +322,10 @@ if ready("solve_primal", "prediction_stretched_weights"):
     for k in (1, 10):
         length = np.linalg.norm(solve_primal(k * X, y)[0])
         radius = np.linalg.norm(k * (X - X.mean(axis=0)), axis=1).max()
-        print(f"X times {k:<2}  ‖w‖ = {length:.2f}  margin {1 / length:4.1f}  radius {radius:4.1f}")
+        print(
+            f"X times {k:<2}  ‖w‖ = {length:.2f}  margin "
+            f"{1 / length:4.1f}  radius {radius:4.1f}"
+        )
 
 # %% [markdown]
 # The street grew with the data, and so did the radius of a circle around all the points. We have a wider margin, and certainly no better classifier. A margin can be called wide only in comparison with the size of the data. Theory agrees, and to see how, we need a way to measure what a family of classifiers can do.

@@ -92,7 +92,10 @@ plots.plot_saddle()
 # %% tags=["experiment"]
 for price in (0, 1, 2):
     lowest = np.min(xs**2 - price * (xs + 1))
-    print(f"α = {price}: lowest L is {lowest:5.2f}.   The formula gives {-price - price**2 / 4:5.2f}.")
+    print(
+        f"α = {price}: lowest L is {lowest:5.2f}.   The "
+        f"formula gives {-price - price**2 / 4:5.2f}."
+    )
 
 
 # %% [markdown]
@@ -122,7 +125,9 @@ for price in (0, 1, 2):
 # Return $L$ for any $w$, $b$ and $\alpha$, whether or not the constraints hold.
 
 # %% nbgrader={"grade": false, "grade_id": "lagrangian", "locked": false, "schema_version": 3, "solution": true, "task": false}
-def lagrangian(w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+def lagrangian(
+    w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray
+) -> float:
     """The Lagrangian of the hard-margin problem, at any w, b and alpha.
 
     w: (D,) weights.
@@ -174,7 +179,9 @@ def on_two_points(w, b, alpha):
 if ready("lagrangian"):
     h, prices = 0.001, [1.0, 0.5]
     in_w = (on_two_points(1 + h, -0.5, prices) - on_two_points(1 - h, -0.5, prices)) / (2 * h)
-    in_b = (on_two_points(1.0, -0.5 + h, prices) - on_two_points(1.0, -0.5 - h, prices)) / (2 * h)
+    in_b = (on_two_points(1.0, -0.5 + h, prices) - on_two_points(1.0, -0.5 - h, prices)) / (
+        2 * h
+    )
     print(f"L = {on_two_points(1.0, -0.5, prices):.2f}, slope in w {in_w:.2f}, in b {in_b:.2f}")
 
 
@@ -266,8 +273,13 @@ plots.plot_street(X, y, w, b, alpha)
 if ready("lagrangian"):
     for a in (0.05, 0.125, 0.15):
         weights, prices = np.array([4 * a]), np.array([a, a])
-        values = [lagrangian(weights, bias, prices, X_two + 1, y_two) for bias in (-5.0, 0.0, 7.0)]
-        print(f"a = {a:<5}  2a − 8a² = {2 * a - 8 * a**2:.3f}   L for three biases:", np.round(values, 3))
+        values = [
+            lagrangian(weights, bias, prices, X_two + 1, y_two) for bias in (-5.0, 0.0, 7.0)
+        ]
+        print(
+            f"a = {a:<5}  2a − 8a² = {2 * a - 8 * a**2:.3f}   L for three biases:",
+            np.round(values, 3),
+        )
 
 
 # %% [markdown]
@@ -330,7 +342,9 @@ if ready("lagrangian", "weights_from_alpha", "dual_objective"):
 # Return the duality gap. You may call `dual_objective`. Not every argument has to be used.
 
 # %% nbgrader={"grade": false, "grade_id": "duality_gap", "locked": false, "schema_version": 3, "solution": true, "task": false}
-def duality_gap(w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+def duality_gap(
+    w: np.ndarray, b: float, alpha: np.ndarray, X: np.ndarray, y: np.ndarray
+) -> float:
     """The primal objective of (w, b) minus the dual objective of alpha.
 
     w: (D,) weights. They need not be the weights that alpha describes.
@@ -370,7 +384,10 @@ if ready("lagrangian", "dual_objective", "duality_gap"):
     middle = on_two_points(1.0, -1.0, [0.2, 0.2])
     floor = dual_objective(np.array([0.2, 0.2]), X_two @ X_two.T, y_two)
     print(f"L − D = {middle - floor:.2f}, primal − L = {0.5 - middle:.2f}, your gap {gap:.2f}")
-    print("gap at the fourteen points' optimum below 1e-6:", abs(duality_gap(w, b, alpha, X, y)) < 1e-6)
+    print(
+        "gap at the fourteen points' optimum below 1e-6:",
+        abs(duality_gap(w, b, alpha, X, y)) < 1e-6,
+    )
 
 
 # %% [markdown]
@@ -481,7 +498,7 @@ plots.plot_newcomer(X, y, [(10, 1), (7.5, 1), (6, 1)])
 
 # %% nbgrader={"grade": false, "grade_id": "prediction_third_multiplier", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def prediction_third_multiplier() -> float:
-    """The optimal multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
+    """The multiplier of (2, 1), when it and (2, 0) are positive and (0, 0) is negative."""
     ### BEGIN SOLUTION
     return 0
     ### END SOLUTION
@@ -533,7 +550,9 @@ if ready("weights_from_alpha", "kkt_residuals"):
 # %% tags=["experiment"]
 for i in (0, 1, 7, 12):
     from_prices = y[i] - sum(alpha[j] * y[j] * K[j, i] for j in range(len(y)))
-    print(f"{X[i]}  α = {alpha[i]:.3f}  b from w {y[i] - w @ X[i]:.2f}, from α {from_prices:.2f}")
+    print(
+        f"{X[i]}  α = {alpha[i]:.3f}  b from w {y[i] - w @ X[i]:.2f}, from α {from_prices:.2f}"
+    )
 print(f"each point paired with itself: {1 - np.sum(alpha * y * np.diag(K)):.2f}")
 
 # %% [markdown]

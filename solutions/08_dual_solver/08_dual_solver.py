@@ -374,7 +374,7 @@ if ready("solve_dual") and history:
 # %% [markdown]
 # Without a cap, only your limit on the steps would stop it. The solver is not at fault. As lesson 7 showed, four equal multipliers $a$ give $w = 0$ and $D = 4a$, so the dual has no maximum. When a constraint cannot be met, its price rises without end.
 #
-# The cap limits that price. A point whose multiplier reaches $C$ is allowed to stay inside the street, or even on the wrong side. A straight line is still useless on XOR, but the solver now ends on any data. Lesson 9 shows what the cap means in the primal, and gives XOR a curved boundary.
+# The cap limits that price. A point whose multiplier reaches $C$ is allowed to stay inside the street, or even on the wrong side. A straight line is still useless on XOR, but the solver now ends on any data. Lesson 9 shows what the cap means in the primal, and separates XOR with a kernel.
 #
 # ## The bias
 #
@@ -515,7 +515,10 @@ hidden_check("margin_from_alpha")
 if ready("solve_dual", "margin_from_alpha", "prediction_capped_margin"):
     for C in (np.inf, 1.0, 0.1):
         alpha = np.asarray(solve_dual(K_line, y_line, C, 1e-6))
-        print(f"C = {C:<4} alpha = {alpha.round(3)}   margin {margin_from_alpha(alpha, K_line, y_line):.2f}")
+        print(
+            f"C = {C:<4} alpha = {alpha.round(3)}   margin "
+            f"{margin_from_alpha(alpha, K_line, y_line):.2f}"
+        )
 
 # %% [markdown]
 # A cap that no multiplier reaches changes nothing. One that bites makes $w$ shorter, so the street grows wider and takes in some of the points.

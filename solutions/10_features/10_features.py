@@ -122,8 +122,8 @@ def normalize_contrast(patches: np.ndarray, eps: float) -> np.ndarray:
     patches: (P, D) floats, one patch in each row.
     eps: a positive number that is added to each patch's variance.
 
-    Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps). The variance is
-    the mean of the D squared deviations.
+    Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps).
+    The variance is the mean of the D squared deviations.
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=1, keepdims=True)
@@ -220,7 +220,9 @@ if ready("extract_patches", "normalize_contrast", "whitening_matrix"):
     white = (normalised - normalised.mean(axis=0)) @ M
     covariance = white.T @ white / len(white)
     off_diagonal = covariance - np.diag(np.diag(covariance))
-    print(f"{data.name}: largest covariance of two coordinates {np.abs(off_diagonal).max():.4f}")
+    print(
+        f"{data.name}: largest covariance of two coordinates {np.abs(off_diagonal).max():.4f}"
+    )
     plots.plot_variances(normalised, white, eps, data.name)
 
 
@@ -400,9 +402,18 @@ hidden_check("prediction_feature_count")
 # - **Decorrelate.** Similar filters respond together, which slows SGD down. So it gently whitens each region's 448 numbers, with your `whitening_matrix` and a large $\varepsilon$.
 
 # %% tags=["experiment", "dataset"]
-STAGES = ["extract_patches", "normalize_contrast", "whitening_matrix", "dictionary_step", "encode", "pool"]
+STAGES = [
+    "extract_patches",
+    "normalize_contrast",
+    "whitening_matrix",
+    "dictionary_step",
+    "encode",
+    "pool",
+]
 if ready(*STAGES):
-    stages = Stages(extract_patches, normalize_contrast, whitening_matrix, dictionary_step, encode, pool)
+    stages = Stages(
+        extract_patches, normalize_contrast, whitening_matrix, dictionary_step, encode, pool
+    )
     extractor = learn(images, stages, settings)
     plots.plot_filters(extractor.filters(), data.name)
 
@@ -501,8 +512,14 @@ if ready(*STAGES):
     test_scores = on_features.decision_function(extractor.transform(data.test_images))
     predicted = test_scores.argmax(axis=1)
     print(f"Test accuracy on {data.name}")
-    print(f"  {data.test_images[0].size:5,} pixel values: {on_pixels.score(data.test_images, data.test_labels):.0%}")
-    print(f"  {on_features.n_features_in_:5,} features:     {np.mean(predicted == data.test_labels):.0%}")
+    print(
+        f"  {data.test_images[0].size:5,} pixel values: "
+        f"{on_pixels.score(data.test_images, data.test_labels):.0%}"
+    )
+    print(
+        f"  {on_features.n_features_in_:5,} features:     "
+        f"{np.mean(predicted == data.test_labels):.0%}"
+    )
 
 # %% [markdown]
 # On CIFAR-10 the same SVM goes from about 40% to about 75%. Every feature that it used came out of your six functions.
