@@ -7,6 +7,7 @@ See Krizhevsky, "Learning Multiple Layers of Features from Tiny Images" (2009).
 import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,10 +32,15 @@ def load_cifar10(path: str | os.PathLike[str] | None = None) -> Dataset:
     source = cached_copy() if path is None else _require_copy(Path(path))
     images = np.empty((len(batches.BATCH_NAMES), batches.BATCH_IMAGES, 32, 32, 3), np.uint8)
     labels = np.empty(images.shape[:2], np.int64)
-    for name, records in batches.read_batches(source):
-        index = batches.BATCH_NAMES.index(name)
-        labels[index] = records[:, 0]
-        _interleave(records[:, 1:].reshape(-1, 3, 32, 32), images[index])
+    with ThreadPoolExecutor(2) as threads:
+        jobs = []
+        for name, records in batches.read_batches(source):
+            index = batches.BATCH_NAMES.index(name)
+            labels[index] = records[:, 0]
+            planes = records[:, 1:].reshape(-1, 3, 32, 32)
+            jobs.append(threads.submit(_interleave, planes, images[index]))
+        for job in jobs:
+            job.result()
     train_images = images[:-1].reshape(-1, 32, 32, 3)
     return Dataset(
         "CIFAR-10", train_images, labels[:-1].ravel(), images[-1], labels[-1], CLASS_NAMES
@@ -83,6 +89,8 @@ def install(path: Path) -> Path:
         staged.mkdir()
         for name, records in batches.read_batches(source):
             records.tofile(staged / f"{name}.bin")
+            # Windows cannot replace a file that is still mapped.
+            del records
         try:
             staged.rename(cache)
         except OSError:

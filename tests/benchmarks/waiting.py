@@ -1,8 +1,10 @@
 """All that a user waits for: imports, commands, and each lesson's cells, checks and widgets."""
 
 import json
+import subprocess
 import tempfile
 from datetime import datetime
+from statistics import median
 
 import nbformat
 from nbclient import NotebookClient
@@ -25,13 +27,13 @@ def redraw(slider):
     trait = "index" if hasattr(slider, "options") else "value"
     ends = (0, len(slider.options) - 1) if trait == "index" else (slider.min, slider.max)
     ends = sorted(ends, key=lambda end: end == getattr(slider, trait))
-    return max(seconds(lambda: setattr(slider, trait, end)) for end in ends)
+    return [seconds(lambda: setattr(slider, trait, end)) for end in 2 * ends]
 
 kinds = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e6
 checks = {name: seconds(lambda: check(name).html()) for name in NAMES}
 sliders = [thing for thing in gc.get_objects() if type(thing) in kinds]
-print(json.dumps([peak, checks, [redraw(slider) for slider in sliders]]))
+print(json.dumps([peak, checks, [took for slider in sliders for took in redraw(slider)]]))
 """
 
 
@@ -72,7 +74,7 @@ def lesson_rows(lesson, folder):
         cell.source = cell.source.partition("### BEGIN HIDDEN TESTS")[0]
     names = [exercise.name for exercise in exercises_of(lesson)]
     notebook.cells.append(nbformat.v4.new_code_cell(PROBE.replace("NAMES", repr(names))))
-    NotebookClient(notebook).execute(cwd=folder)
+    NotebookClient(notebook).execute(cwd=folder, stderr=subprocess.DEVNULL)
     peak, checks, redraws = json.loads(notebook.cells[-1].outputs[-1].text)
 
     def between(first, last):
@@ -84,5 +86,6 @@ def lesson_rows(lesson, folder):
         f"{lesson}: Run All",
         between(cells[0], cells[-1]),
         note=f"first cell {between(cells[0], cells[0]):.2f} s, slowest check "
-        f"{max(checks.values()):.3f} s, slowest redraw {max(redraws):.2f} s, peak {peak:.2f} GB",
+        f"{max(checks.values()):.3f} s, redraw {median(redraws):.2f} s "
+        f"(slowest {max(redraws):.2f} s), peak {peak:.2f} GB",
     )

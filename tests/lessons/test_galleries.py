@@ -8,6 +8,7 @@ from autograder.authoring.record import record
 from autograder.authoring.variants import answer_source, define
 from autograder.exercises import LESSONS, exercises_of
 from course_lib.checking.notebook import run_check
+from course_lib.checking.rule import Prediction
 from tests.galleries import Entry, gallery_of
 
 SECRETS = [f"secret {n}" for n in range(int(os.environ.get("GALLERY_SEEDS", 50)))]
@@ -16,6 +17,7 @@ EXERCISES = [
     for lesson in LESSONS
     for exercise in exercises_of(lesson)
 ]
+FUNCTIONS = [param for param in EXERCISES if param.values[1].rule is not Prediction]
 
 
 def entries_for(lesson, exercise):
@@ -60,12 +62,10 @@ def test_gallery_has_other_styles(lesson, exercise):
     assert kinds == {True, False}
 
 
-@pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
+@pytest.mark.parametrize(("lesson", "exercise"), FUNCTIONS)
 def test_printing_the_visible_values_gains_nothing(lesson, exercise):
     """Every part needs a hidden case whose inputs the visible key does not hold."""
     key = record(lesson, exercise, "a secret")
-    if not key.cases[0].inputs:
-        pytest.skip("a prediction has no inputs to vary")
     visible = {repr(case.inputs) for case in key.cases if not case.hidden}
     hidden = [repr(case.inputs) for case in key.cases if case.hidden]
     assert sum(inputs not in visible for inputs in hidden) >= len(hidden) / 2
