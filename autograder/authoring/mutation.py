@@ -86,8 +86,10 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
     for node in [inner for statement in function.body for inner in ast.walk(statement)]:
         for changed in _changes(node):
             before, after = (ast.unparse(n).partition("\n")[0] for n in (node, changed))
+            line = source.splitlines()[getattr(node, "lineno", 1) - 1].strip()
+            description = f"`{before}` to `{after}`" + (f" in `{line}`" if line != before else "")
             # Seeding the memo makes the copy hold `changed` where the tree holds `node`.
-            yield f"{before}  ->  {after}", ast.unparse(deepcopy(tree, {id(node): changed}))
+            yield description, ast.unparse(deepcopy(tree, {id(node): changed}))
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
