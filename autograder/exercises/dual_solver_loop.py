@@ -14,7 +14,7 @@ _STEP = "alpha = pair_step(alpha, wanted, K, y, i, j, C)"
 
 def _solver_mistake(symptom: str, message: str, edits: dict[str, str], steps: int = 30) -> Mistake:
     """Solvers differ too much to be known by their outputs, so the rule names a symptom."""
-    gives_up = {"100_000": str(steps), "raise RuntimeError(": "return alpha  # "}
+    gives_up = {"2_000 * len(y)": str(steps), "raise RuntimeError(": "return alpha  # "}
     return Mistake(symptom, message, edits=edits | gives_up, symptom=symptom)
 
 
@@ -111,7 +111,7 @@ SOLVE_DUAL = Exercise(
             "check that each pass keeps the result of `pair_step`, works out fresh wanted biases "
             "and gives `choose_pair` the cap. Stop at any violation up to `tol`, negative ones "
             "too, and raise the error only after the loop.",
-            edits={"wanted, y, C)": "wanted, y)", "100_000": "10"},
+            edits={"wanted, y, C)": "wanted, y)", "2_000 * len(y)": "10"},
             error="RuntimeError",
         ),
     ],

@@ -48,6 +48,7 @@ def _fill(report: Report, key: Key, observation: dict[str, Any]) -> None:
         report.messages.append(waiting)
         return
     calls = observation["calls"][: len(key.cases)]
+    tried = len(calls) + bool(observation.get("out_of_time"))
     unfinished = {"error": {"type": "OutOfTime", "message": ""}}
     calls += [unfinished] * (len(key.cases) - len(calls))
     rule = load_rule(key.rule, key.returns)
@@ -65,7 +66,7 @@ def _fill(report: Report, key: Key, observation: dict[str, Any]) -> None:
     explained = {mistake.symptom for mistake in mistakes}
     report.messages += [text for name, text in conduct.items() if name not in explained]
     if spoiled:
-        report.example = _example(key, calls, faults)
+        report.example = _example(key, calls, faults, tried)
 
 
 def _not_attempted(key: Key, observation: dict[str, Any]) -> str:
@@ -124,14 +125,14 @@ def _error_text(error: dict[str, Any], hidden: bool) -> str:
     return f"Your function raised `{kind[:40]}`{place}: {str(error['message'])[:300]}"
 
 
-def _example(key: Key, calls: list[dict[str, Any]], faults: list[list[Fault]]) -> Example:
-    """The smallest failing case, and a visible one if there is any."""
+def _example(
+    key: Key, calls: list[dict[str, Any]], faults: list[list[Fault]], tried: int
+) -> Example:
+    """The smallest failing case among the first `tried`, and a visible one if there is any."""
 
     def rank(index: int) -> tuple[bool, bool, int]:
         case = key.cases[index]
-        # Cases after the one that ran out of time were never tried.
-        untried = index > 0 and calls[index - 1].get("error", {}).get("type") == "OutOfTime"
-        return untried, case.hidden, sum(np.size(value) for value in case.inputs.values())
+        return index >= tried, case.hidden, sum(np.size(value) for value in case.inputs.values())
 
     index = min((index for index, found in enumerate(faults) if found), key=rank)
     case, call = key.cases[index], calls[index]

@@ -41,6 +41,8 @@ def observe(task: dict[str, Any], namespace: Mapping[str, Any]) -> Observation:
         with monitors.seeded(), monitors.cpu_limit(task["seconds"]):
             for inputs in task["inputs"]:
                 calls.append(_observe_call(rule, function, inputs, task["forbidden"]))
+                if rule.stops_at_error and "error" in calls[-1]:
+                    break
             if task["growth"]:
                 observation["lines"] = _lines_by_size(rule, function, task["growth"])
     except monitors.OutOfTime:

@@ -19,6 +19,9 @@ class Malformed(Exception):
 class Rule:
     """The usual rule: one call, and a comparison of each returned value with the reference's."""
 
+    # One error costs every point. Where an error is slow to come, no case is tried after it.
+    stops_at_error = False
+
     def __init__(self, returns: list[str]) -> None:
         self.returns = returns
 

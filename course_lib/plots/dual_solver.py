@@ -20,8 +20,6 @@ from course_lib.plots.style import (
     picture,
 )
 
-CLASSES = ((1, BLUE, "o"), (-1, ORANGE, "s"))
-
 
 @picture
 def plot_clipped_step() -> Drawing:
@@ -94,24 +92,6 @@ def plot_floors_and_ceilings() -> Drawing:
         "The three points' floors and ceilings at four moments. The highest floor is above the "
         "lowest ceiling by 2, then 0.67, then 1.11, and after the third step they meet at -1."
     )
-
-
-def draw_street(axes: Axes, X: np.ndarray, y: np.ndarray, alpha: np.ndarray, size: float) -> None:
-    """Points with areas that grow with alpha, and the street of alpha's weights."""
-    w, corners = (alpha * y) @ X, (X.min(axis=0) - 0.6, X.max(axis=0) + 0.6)
-    if w.any():
-        b = -(min(X[y > 0] @ w) + max(X[y < 0] @ w)) / 2
-        across, up = np.meshgrid(*zip(*corners, strict=True))
-        scores = w[0] * across + w[1] * up + b
-        axes.contourf(across, up, scores, [-1, 1], colors=[PALE], alpha=0.6)
-        axes.contour(across, up, scores, [0], colors=INK, linewidths=1.5)
-    for label, colour, marker in CLASSES:
-        own = y == label
-        faces = [colour if value > 1e-9 else "white" for value in alpha[own]]
-        areas = 25 + size * alpha[own]
-        axes.scatter(X[own, 0], X[own, 1], areas, faces, marker=marker, edgecolors=colour)
-    (left, bottom), (right, top) = corners
-    axes.set(xlim=(left, right), ylim=(bottom, top), xlabel="x₁", ylabel="x₂", aspect=1)
 
 
 def objective_bounds(

@@ -89,7 +89,9 @@ def choose_pair(
     ### END SOLUTION
 
 
-def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-3) -> np.ndarray:
+def solve_dual(
+    K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-3
+) -> np.ndarray:
     """Maximise the dual objective subject to 0 <= alpha <= C and alpha @ y == 0.
 
     K: (N, N) Gram matrix, without labels.
@@ -100,7 +102,7 @@ def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-
     """
     ### BEGIN SOLUTION
     alpha = np.zeros(len(y))
-    for _ in range(100_000):
+    for _ in range(2_000 * len(y)):
         wanted = wanted_biases(alpha, K, y)
         i, j = choose_pair(alpha, wanted, y, C)
         if wanted[i] - wanted[j] <= tol:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from course_lib import display
-from course_lib.plots.dual_solver import draw_street, objective_bounds
+from course_lib.plots.dual_solver import objective_bounds
+from course_lib.plots.street import draw_points, draw_street
 from course_lib.plots.style import INK, Drawing, figure
 from course_lib.widgets.explorer import explore, slider
 
@@ -62,7 +63,9 @@ def explore_steps(X: np.ndarray, y: np.ndarray, history: Sequence[np.ndarray]) -
         # A fixed layout saves a second drawing, and keeps the axes still under the slider.
         fig.set_layout_engine("none")
         axes.set_position((0.12, 0.12, 0.8, 0.8))
-        draw_street(axes, X, y, history[step], size)
+        w = (history[step] * y) @ X
+        draw_points(axes, X, y, history[step], size=size)
+        draw_street(axes, w, -(min(X[y > 0] @ w) + max(X[y < 0] @ w)) / 2)
         moved = history[step] != history[max(step - 1, 0)]
         axes.scatter(*X[moved].T, 620, "none", edgecolors=INK, linestyles="--")
         axes.set_title(f"Step {step}: dual objective {dual[step]:.3f} of {dual[-1]:.3f}")

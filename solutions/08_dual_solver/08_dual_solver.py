@@ -303,7 +303,9 @@ hidden_check("choose_pair")
 # The check asks only that your $\alpha$ be feasible and optimal. Any method that you write yourself can pass, but handing the problem to scikit-learn or to a solver in `course_lib` earns nothing, and nor does calling anything in `scipy.optimize`.
 
 # %% nbgrader={"grade": false, "grade_id": "solve_dual", "locked": false, "schema_version": 3, "solution": true, "task": false}
-def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-3) -> np.ndarray:
+def solve_dual(
+    K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-3
+) -> np.ndarray:
     """Maximise the dual objective subject to 0 <= alpha <= C and alpha @ y == 0.
 
     K: (N, N) Gram matrix, without labels.
@@ -314,7 +316,7 @@ def solve_dual(K: np.ndarray, y: np.ndarray, C: float = np.inf, tol: float = 1e-
     """
     ### BEGIN SOLUTION
     alpha = np.zeros(len(y))
-    for _ in range(100_000):
+    for _ in range(2_000 * len(y)):
         wanted = wanted_biases(alpha, K, y)
         i, j = choose_pair(alpha, wanted, y, C)
         if wanted[i] - wanted[j] <= tol:

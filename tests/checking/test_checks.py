@@ -11,6 +11,7 @@ from course_lib.checking import check, hint, ready, score_card
 from course_lib.checking.judge import judge
 from course_lib.checking.key import visible_key
 from course_lib.checking.notebook import run_check
+from course_lib.reference.dual_solver import solve_dual
 
 KEY = visible_key("l2_penalty")
 GRADING_KEY = grading_keys("01_hinge_loss", "a secret")["l2_penalty"]
@@ -50,6 +51,22 @@ def test_an_endless_loop_and_an_exit_are_reported():
 
     assert "ran out of time" in checked(endless, replace(KEY, seconds=0.1)).text()
     assert "SystemExit" in checked(lambda W, reg: exit()).text()
+
+
+def test_a_solver_that_gives_up_is_waited_for_once():
+    key, sizes = visible_key("solve_dual"), []
+
+    def gives_up_on_eight_points(K, y, C=np.inf, tol=1e-3):
+        sizes.append(len(y))
+        if len(y) == 8:
+            raise RuntimeError("no optimum")
+        return solve_dual(K, y, C, tol)
+
+    report = checked(gives_up_on_eight_points, replace(key, forbidden=[]))
+    assert (report.score, report.mistakes) == (0, ["gives_up"])
+    assert sizes.index(8) == len(sizes) - 1
+    assert "no optimum" in report.text()
+    assert "ran out of time" not in report.text()
 
 
 def test_inputs_are_copies_and_changing_them_costs_points():

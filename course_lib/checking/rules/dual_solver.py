@@ -37,6 +37,9 @@ def _broken_by(new: np.ndarray, inputs: dict[str, Any], tolerance: float) -> str
 
 
 class OptimalMultipliers(Rule):
+    # A solver raises only when it has used up all of its steps.
+    stops_at_error = True
+
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
         K, y = case.inputs["K"], case.inputs["y"]
         C, tol = case.inputs.get("C", np.inf), case.inputs.get("tol", DEFAULT_TOL)
