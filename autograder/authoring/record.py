@@ -63,7 +63,7 @@ def _generator(seed: str, exercise: Exercise) -> np.random.Generator:
 
 def _calls(key: Key, exercise: Exercise, mistake: Mistake | None) -> list[dict[str, Any]]:
     function = define(exercise, answer_source(exercise, mistake))
-    task = key.task() | {"growth": [], "forbidden": []}
+    task: dict[str, Any] = key.task() | {"growth": [], "forbidden": []}
     observation = observe(task, {key.name: function})
     if observation.get("out_of_time"):
         raise CourseError(f"{mistake.id if mistake else key.name} ran out of time in recording.")
