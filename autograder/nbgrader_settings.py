@@ -1,5 +1,7 @@
 """The settings that every course directory's nbgrader_config.py applies."""
 
+import os
+import sysconfig
 from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment, GenerateFeedback
@@ -13,7 +15,13 @@ from autograder.formgrader.exporters import FeedbackExporter
 from autograder.grading import nbgrader_plugins as plugins
 
 
+def put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` by name, which fails in an environment that was not activated."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+
+
 def configure(c: Config, config_file: str) -> None:
+    put_scripts_on_path()
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.course_id = "svm-course"
     c.CourseDirectory.source_directory = "solutions"

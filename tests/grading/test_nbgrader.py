@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import sqlite3
 from contextlib import closing
 
@@ -14,6 +15,7 @@ from traitlets.config import PyFileConfigLoader
 from autograder.course import Course
 from autograder.grading.gradebook import open_gradebook
 from autograder.intake.lesson import Lesson, Role
+from autograder.nbgrader_settings import put_scripts_on_path
 from autograder.samples import solved_notebook
 from tests.grading import courses
 from tests.grading.courses import OWN, command, edited, results_of, submit
@@ -107,7 +109,14 @@ def test_formgraders_buttons_from_autograde_to_a_new_exercise(tmp_path):
     assert (result.status, result.score, result.max_score) == ("graded", 2, 6)
 
 
-def test_our_gradebook_has_the_schema_of_nbgraders(tmp_path):
+def test_nbgrader_works_in_an_environment_that_was_not_activated(tmp_path, monkeypatch):
+    course = courses.make_course(tmp_path, "01_hinge_loss")
+    monkeypatch.setenv("PATH", os.defpath)
+    command(course, "nbgrader", "generate_assignment", "01_hinge_loss", "--force")
+    assert course.gradebook.is_file()
+
+
+def test_our_gradebook_has_the_schema_of_nbgraders(tmp_path, monkeypatch):
     def schema(path):
         with closing(sqlite3.connect(path)) as db:
             query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'svm%'"
@@ -119,6 +128,8 @@ def test_our_gradebook_has_the_schema_of_nbgraders(tmp_path):
                 for pragma, skip in (("table_info", 1), ("foreign_key_list", 2))
             }
 
+    monkeypatch.setenv("PATH", os.defpath)
+    put_scripts_on_path()
     Gradebook(f"sqlite:///{tmp_path}/stock.db").close()
     with open_gradebook(Course(tmp_path)):
         pass
