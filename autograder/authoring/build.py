@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ _SCRIPT_FORMAT = {
     "format_name": "percent",
     "notebook_metadata_filter": "-all",
 }
+_ROUNDING = 1e-8
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
@@ -143,17 +145,21 @@ def _keys(lesson: str) -> Iterator[tuple[Path, str | None]]:
         obsolete.discard(path)
         text = record(lesson, exercise).dumps()
         stored = path.read_text(encoding="utf-8") if path.exists() else "null"
-        # Another processor rounds differently, which is no reason to rewrite a key.
-        yield path, stored if _alike(plain.loads(stored), plain.loads(text)) else text
+        # Another processor or SciPy rounds differently, which is no reason to rewrite a key.
+        precision = max(_ROUNDING, exercise.tolerance / 100)
+        yield path, stored if _alike(plain.loads(stored), plain.loads(text), precision) else text
     yield from ((path, None) for path in sorted(obsolete))
 
 
-def _alike(old: Any, new: Any) -> bool:
+def _alike(old: Any, new: Any, precision: float) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
         settings_agree = old.keys() == new.keys() and old.get("tolerance") == new.get("tolerance")
-        return settings_agree and all(_alike(old[name], new[name]) for name in old)
+        return settings_agree and all(
+            _alike(old[name], new[name], _ROUNDING if name == "inputs" else precision)
+            for name in old
+        )
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_alike, old, new))
+        return len(old) == len(new) and all(map(_alike, old, new, repeat(precision)))
     if isinstance(new, np.ndarray | float):
-        return same(old, new, 1e-8)
+        return same(old, new, precision)
     return type(old) is type(new) and old == new

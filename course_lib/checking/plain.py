@@ -27,6 +27,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         and value.size <= MAX_ENTRIES
     ):
         return value.copy(order="C")
+    if isinstance(value, complex | np.complexfloating):
+        value = np.real_if_close(value)[()]
     if isinstance(value, np.generic):
         value = float(value) if isinstance(value, np.floating) else value.item()
     if value is None or isinstance(value, bool) or (isinstance(value, int) and abs(value) < 2**63):
@@ -44,7 +46,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "toarray"):
         value = value.toarray()
     if hasattr(value, "__array__"):
-        array = np.asarray(value)
+        # `np.linalg.eig` gives real results in a complex type.
+        array = np.real_if_close(np.asarray(value))
         if array.size > MAX_ENTRIES:
             return f"<an array of shape {array.shape}>"
         if array.dtype.kind in NUMERIC_KINDS:

@@ -139,7 +139,7 @@ def _decorrelator(extractor: Extractor, images: np.ndarray) -> np.ndarray:
     regions = extractor.transform(images).reshape(-1, count).astype(np.float64)
     eps = extractor.settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
     whitener = extractor.stages.whitening_matrix(regions, min(count, SHARED_DIRECTIONS), eps)
-    directions, gains, _ = np.linalg.svd(np.asarray(whitener), full_matrices=False)
+    directions, gains, _ = np.linalg.svd(np.asarray(whitener).real, full_matrices=False)
     return _float32(directions * np.sqrt(np.maximum(1 - gains * np.sqrt(eps), 0)))
 
 
@@ -148,5 +148,5 @@ def _patches(images: np.ndarray, stages: Stages, settings: Settings) -> np.ndarr
 
 
 def _float32(values: np.ndarray) -> np.ndarray:
-    """One stage that answers in float64 must not slow down all that follow it."""
-    return np.asarray(values, dtype=np.float32)
+    """One stage that answers in a wider type must not slow down all that follow it."""
+    return np.asarray(np.real(values), dtype=np.float32)

@@ -16,7 +16,9 @@ class Minibatch:
         # (x - mean) @ w is x @ w - mean @ w, so one extra row that holds the mean centres them all.
         # Only bytes go that way: other types may lie so far from zero that every digit cancels.
         self._rows = np.ones((size + 1, X.shape[1] + 1), np.float32)
-        self._rows[-1] = np.append(mean, 0) if X.dtype == np.uint8 else 0
+        self._rows[-1] = 0
+        if X.dtype == np.uint8:
+            self._rows[-1, :-1] = mean
 
     def load(self, indices: np.ndarray) -> None:
         if self._X.dtype == np.uint8:

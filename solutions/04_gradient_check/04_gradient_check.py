@@ -355,7 +355,7 @@ def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: f
     ### BEGIN SOLUTION
     ahead = margin_matrix(X @ (W + h * V), y) > 0
     behind = margin_matrix(X @ (W - h * V), y) > 0
-    return np.sum(ahead != behind)
+    return int(np.sum(ahead != behind))
     ### END SOLUTION
 
 

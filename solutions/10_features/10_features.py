@@ -216,7 +216,7 @@ hidden_check("whitening_matrix")
 # %% tags=["experiment", "dataset"]
 if ready("extract_patches", "normalize_contrast", "whitening_matrix"):
     keep, eps = min(settings.n_components, raw.shape[1]), settings.whitening_eps
-    M = np.asarray(whitening_matrix(normalised, keep, eps))
+    M = np.asarray(whitening_matrix(normalised, keep, eps)).real
     white = (normalised - normalised.mean(axis=0)) @ M
     covariance = white.T @ white / len(white)
     off_diagonal = covariance - np.diag(np.diag(covariance))

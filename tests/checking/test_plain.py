@@ -31,6 +31,13 @@ def test_a_forged_array_is_numbers_or_a_value_error(text):
         assert plain.loads(plain.dumps({"$array": text})).dtype.kind in "biuf"
 
 
+@pytest.mark.parametrize("kind", [np.complex64, np.complex128])
+def test_real_numbers_of_a_complex_type_are_real(kind):
+    array, scalar = plain.to_plain([np.array([2, -3 + 1e-17j], kind), kind(2)])
+    assert (array.dtype.kind, array.tolist(), scalar) == ("f", [2, -3], 2)
+    assert plain.as_numbers(plain.to_plain(np.array([2, 1j], kind))) is None
+
+
 def test_what_is_not_data_becomes_a_description():
     loop = []
     loop.append(loop)
