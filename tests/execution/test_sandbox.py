@@ -20,6 +20,10 @@ NOBODY = 65534
 pytestmark = pytest.mark.usefixtures("has_sandbox")
 
 
+def needs(function):
+    return pytest.mark.skipif(not hasattr(os, function), reason=f"this Python lacks os.{function}")
+
+
 def refusal(run, code):
     """The error that the code meets in the sandbox."""
     outcome = run("import ctypes, fcntl, os, resource, signal, socket, subprocess", code)
@@ -135,7 +139,7 @@ def test_no_listener_hears_anything(run, family, kind):
     "code",
     [
         "os.kill(PID, signal.SIGKILL)",
-        "os.pidfd_open(PID)",
+        pytest.param("os.pidfd_open(PID)", marks=needs("pidfd_open")),
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, PID)",
         "resource.prlimit(PID, resource.RLIMIT_CPU, (0, 0))",
         "os.setpriority(os.PRIO_PROCESS, PID, 19)",
@@ -155,7 +159,7 @@ def test_other_processes_are_out_of_reach(run, code):
         "subprocess.run(['true'])",
         "os.execv('/bin/true', ['true'])",
         "os.setsid()",
-        "os.memfd_create('unlimited')",
+        pytest.param("os.memfd_create('unlimited')", marks=needs("memfd_create")),
         "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     ],
 )
