@@ -279,6 +279,7 @@ def test_the_walls_also_hold_for_an_ordinary_user():
                 as_nobody["env"]["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
                 result = subprocess.run(command, **as_nobody)
                 assert result.returncode == 0, result.stdout + result.stderr
-                assert " passed" in result.stdout
+                skipped = 1 + result.stdout.count("this Python lacks")
+                assert f"passed, {skipped} skipped" in result.stdout
                 return
     pytest.skip("an ordinary user cannot reach this installation")
