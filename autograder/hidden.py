@@ -2,18 +2,18 @@
 
 import sys
 
-from autograder.authoring.record import record
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.exercises import exercises_of
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.record import record
 from course_lib.checking.key import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.checking.report import Report
 
 
 def hidden_check(name: str) -> Report:
-    lesson = visible_key(name).lesson
-    (exercise,) = (exercise for exercise in exercises_of(lesson) if exercise.name == name)
+    lesson = LessonFolder.shipped(visible_key(name).lesson)
+    (exercise,) = (exercise for exercise in lesson.exercises if exercise.name == name)
     try:
         secret = Course.find().secret()
     except CourseError:

@@ -8,11 +8,10 @@ from nbgrader.converters import GenerateAssignment, GenerateFeedback
 from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
-from autograder import exchange
 from autograder.course import EXPERIMENT_TAG
-from autograder.formgrader import handlers
-from autograder.formgrader.exporters import FeedbackExporter
-from autograder.grading import nbgrader_plugins as plugins
+from autograder.nbgrader import exchange, plugins
+from autograder.nbgrader.formgrader import handlers
+from autograder.nbgrader.formgrader.exporters import FeedbackExporter
 
 
 def put_scripts_on_path() -> None:

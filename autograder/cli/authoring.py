@@ -17,7 +17,7 @@ Lessons = Annotated[
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make an instructor's course directory, ready to grade."""
-    from autograder.workspace import init_course
+    from autograder.lessons.workspace import init_course
 
     course = init_course(folder)
     typer.echo(
@@ -34,7 +34,7 @@ def build(
     ] = None,
 ) -> None:
     """Regenerate answer cells, keys and notebooks/ from the sources."""
-    from autograder.authoring.build import build
+    from autograder.lessons.build import build
 
     course = Course.find()
     drifted = False
@@ -55,7 +55,7 @@ def handout(
     ] = None,
 ) -> None:
     """Zip a lesson for students, with all that it needs and no answers."""
-    from autograder.handout import write_handout
+    from autograder.lessons.handout import write_handout
 
     course = Course.find()
     lesson = course.lesson(lesson)
@@ -67,13 +67,14 @@ def handout(
 @app.command()
 def mutate(lessons: Lessons = None) -> None:
     """Damage each reference mechanically, and exit 1 if a wrong mutant keeps its points."""
-    from autograder.authoring.mutation import mutate
-    from autograder.exercises import exercises_of
+    from autograder.lessons.folder import LessonFolder
+    from autograder.lessons.mutation import mutate
 
     tallies = []
     for lesson in Course.bundled().chosen(lessons):
-        for exercise in exercises_of(lesson):
-            tally = mutate(lesson, exercise, secret="mutation")
+        folder = LessonFolder.shipped(lesson)
+        for exercise in folder.exercises:
+            tally = mutate(folder, exercise, secret="mutation")
             tallies.append(tally)
             typer.echo(f"{lesson} {exercise.name}: {tally.caught} lost points")
             for label, changes in (

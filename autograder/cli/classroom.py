@@ -10,7 +10,7 @@ from autograder.cli.shared import HandedInLessons, named, say
 from autograder.course import Course
 
 if TYPE_CHECKING:
-    from autograder.lms.sorting import Collection
+    from autograder.submissions.sorting import Collection
 
 app = typer.Typer()
 
@@ -29,7 +29,7 @@ def collect(
     ] = None,
 ) -> None:
     """Take a download from Canvas, Moodle, Blackboard or Brightspace into submitted/."""
-    from autograder.lms.collect import collect
+    from autograder.submissions.collect import collect
 
     course = Course.find()
     _show_collection(collect(course, path, course.lesson(lesson) if lesson else None, sheet))
@@ -53,7 +53,7 @@ def _show_collection(collection: "Collection") -> None:
 @app.command()
 def feedback(lessons: HandedInLessons = None) -> None:
     """Write a page for each student, and the zip that Canvas or Moodle takes back."""
-    from autograder.pages.feedback import write_feedback
+    from autograder.reports.feedback import write_feedback
 
     course = Course.find()
     for line in write_feedback(course, named(course, lessons)):
@@ -68,7 +68,7 @@ def report(
     ] = None,
 ) -> None:
     """Write one page on the class: scores, common mistakes, and who needs review."""
-    from autograder.pages.report import write_report
+    from autograder.reports.report import write_report
 
     course = Course.find()
     page = write_report(course, named(course, lessons), output)
@@ -82,6 +82,6 @@ def demo(
     ] = None,
 ) -> None:
     """Take a generated class from the LMS's zip to the report, offline."""
-    from autograder.demo import run_demo
+    from autograder.cli.demo import run_demo
 
     run_demo(folder, say)

@@ -27,8 +27,8 @@ def due(
     ] = None,
 ) -> None:
     """Set or show due dates and late penalties."""
-    from autograder.deadlines import read_deadlines
-    from autograder.lms.schedule import set_deadline
+    from autograder.gradebook.deadlines import read_deadlines
+    from autograder.submissions.schedule import set_deadline
     from autograder.times import shown
 
     course = Course.find()
@@ -67,8 +67,8 @@ def extend(
     until: Annotated[str | None, typer.Option(help="The student's own due date.")] = None,
 ) -> None:
     """Give one student more time, before or after they hand in."""
-    from autograder.lms.roster import find_student
-    from autograder.lms.schedule import grant_extension
+    from autograder.gradebook.roster import find_student
+    from autograder.submissions.schedule import grant_extension
     from autograder.times import shown
 
     course = Course.find()
@@ -84,9 +84,9 @@ def received(
     when: Annotated[str, typer.Argument(help='As in "2027-01-16 09:30".')],
 ) -> None:
     """Record when one student handed in, where the LMS's download does not say."""
-    from autograder.deadlines import read_deadlines
-    from autograder.lms.roster import find_student
-    from autograder.lms.schedule import set_received
+    from autograder.gradebook.deadlines import read_deadlines
+    from autograder.gradebook.roster import find_student
+    from autograder.submissions.schedule import set_received
     from autograder.times import shown
 
     course = Course.find()

@@ -38,10 +38,10 @@ def grade(
     ] = None,
 ) -> None:
     """Grade what is new or changed in submitted/."""
+    from autograder.gradebook.roster import find_student
     from autograder.grading import run
-    from autograder.grading.export import tally
     from autograder.grading.results import read_results
-    from autograder.lms.roster import find_student
+    from autograder.reports.export import tally
 
     course = Course.find()
     names = named(course, lessons)
@@ -100,16 +100,16 @@ def export(
     ] = None,
 ) -> None:
     """Write the grades as CSV or JSON, or into a Canvas or Moodle sheet."""
-    from autograder.deadlines import apply_late_penalties
-    from autograder.grading.export import as_csv, as_json, tally
+    from autograder.gradebook.deadlines import apply_late_penalties
     from autograder.grading.results import read_results
+    from autograder.reports.export import as_csv, as_json, tally
 
     course = Course.find()
     names = named(course, lessons)
     if kind is None:
         kind = Format.json if output and output.suffix.lower() == ".json" else Format.csv
     if kind in (Format.canvas, Format.moodle):
-        from autograder.lms.sheets import fill_sheet
+        from autograder.reports.sheets import fill_sheet
 
         if sheet is None:
             raise CourseError(f"Give the sheet that {kind.title()} exported, with --sheet FILE.")

@@ -17,7 +17,7 @@ def mark(
     Other options, such as --port=8899 or --no-browser, go to the Jupyter server.
     """
     from autograder.course import Course
-    from autograder.formgrader.server import first_page, serve
+    from autograder.nbgrader.formgrader.server import first_page, serve
 
     options = context.args
     if lesson.startswith("-"):

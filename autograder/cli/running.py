@@ -19,7 +19,7 @@ def check(notebook: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
     It uses the visible checks, and no sandbox: use it only on notebooks that you trust.
     The exit code is 0 at full autograded marks, 1 below them, and 2 if it could not check.
     """
-    from autograder.grading.single import check_notebook
+    from autograder.grading.one_notebook import check_notebook
 
     report, full_marks = check_notebook(notebook)
     # A redirected console on Windows has no Greek letters.
@@ -39,7 +39,7 @@ def gradescope(
     ] = True,
 ) -> None:
     """Zip a lesson's autograder for Gradescope."""
-    from autograder.gradescope.bundle import write_bundle
+    from autograder.grading.gradescope.bundle import write_bundle
 
     course = Course.find()
     lesson = course.lesson(lesson)

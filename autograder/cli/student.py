@@ -19,7 +19,7 @@ def start(
     The folder defaults to my-svm-course. Notebooks that are already in it are left as they are.
     Other options, such as --port=8899, go to JupyterLab.
     """
-    from autograder.workspace import copy_lessons
+    from autograder.lessons.workspace import copy_lessons
 
     options = context.args
     if folder.startswith("-"):
@@ -28,6 +28,6 @@ def start(
     copied = copy_lessons(work)
     typer.echo(f"Your notebooks are in {work.resolve()} ({len(copied)} new).")
     if lab:
-        from autograder.lab import open_lab
+        from autograder.student.lab import open_lab
 
         open_lab(work, options, first_page=copied[0].name if copied else None)

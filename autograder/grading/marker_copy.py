@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.course import Course
-from autograder.grading.entries import NO_ANSWER
-from autograder.grading.inert import LONGEST_TEXT, Sanitiser, stream
+from autograder.gradebook.entries import NO_ANSWER
+from autograder.grading.sanitiser import LONGEST_TEXT, Sanitiser, stream
 from autograder.grading.scoring import Scores
-from autograder.intake.lesson import Lesson, LessonCell, Role, lines_of
-from autograder.intake.notebook import NotebookCell
-from autograder.intake.rebuild import Rebuilt
-from autograder.intake.statements import statements
+from autograder.notebooks.lesson import Lesson, LessonCell, Role, lines_of
+from autograder.notebooks.notebook import NotebookCell
+from autograder.notebooks.rebuild import Rebuilt
+from autograder.notebooks.statements import statements
 
 MARKER_ONLY = "marker-only"
 GRADING_NOTE = "grading-note"

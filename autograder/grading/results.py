@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Literal
 
 from autograder.course import Course
-from autograder.grading.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
-from autograder.grading.gradebook import open_gradebook
-from autograder.intake.folders import Submission, Survey
-from autograder.intake.lesson import Lesson
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
+from autograder.notebooks.lesson import Lesson
+from autograder.submissions.survey import Submission, Survey
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing"]
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from filelock import FileLock
 
 from autograder.course import PACKAGE_ROOT, Course, lesson_slug
-from autograder.deadlines import apply_late_penalties
-from autograder.exercises import LESSONS
-from autograder.grading.entries import (
+from autograder.gradebook.database import open_gradebook, register, transaction
+from autograder.gradebook.deadlines import apply_late_penalties
+from autograder.gradebook.entries import (
     Entry,
     Verdict,
     graded_from,
@@ -24,22 +24,22 @@ from autograder.grading.entries import (
     save_verdict,
     survey_submitted,
 )
-from autograder.grading.gradebook import open_gradebook, register, transaction
-from autograder.handout import library_files
-from autograder.intake.folders import Submission, Survey
-from autograder.intake.lesson import Lesson
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.handout import library_files
+from autograder.notebooks.lesson import Lesson
+from autograder.submissions.survey import Submission, Survey
 
 SECONDS_BETWEEN_SAVES = 0.5
 # The parts of the grader on which a score can depend, besides the lesson's handout.
 GRADER = (
-    "intake/*.py",
+    "notebooks/*.py",
+    "submissions/choice.py",
     "execution/**/*.py",
-    "exercises/**/*.py",
-    "grading/absent.py",
+    "grading/missing_code.py",
     "grading/scoring.py",
     "grading/verdicts.py",
-    "authoring/record.py",
-    "authoring/variants.py",
+    "lessons/record.py",
+    "lessons/variants.py",
 )
 
 Tracker = Callable[[Iterable[Verdict], str, int], Iterable[Verdict]]
@@ -111,9 +111,9 @@ def grade(
 def checks_digest(course: Course, lesson: Lesson) -> str:
     """Changes with whatever could change this lesson's scores, and not with other lessons."""
     slug = lesson_slug(lesson.name)
-    others = tuple(lesson_slug(name) for name in LESSONS if name != lesson.name)
     paths = [path for part in GRADER for path in (PACKAGE_ROOT / "autograder").glob(part)]
-    paths = [p for p in paths if p.parent.name != "exercises" or not p.name.startswith(others)]
+    for source in (course, Course.bundled()):
+        paths += LessonFolder(source, lesson.name).path.glob("[a-z]*.py")
     paths += (PACKAGE_ROOT / "course_lib" / "reference").glob(f"{slug}.py")
     digest = hashlib.sha256(f"{course.secret()} {lesson.digest}".encode())
     for content in (

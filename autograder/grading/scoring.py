@@ -8,17 +8,18 @@ scores = scorer.score(rebuilt, outcome)
 
 from dataclasses import dataclass, field, replace
 
-from autograder.authoring.record import grading_keys
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution.jobs import Job, Kit, Limits, Outcome
-from autograder.grading.absent import MISSING_MODULE, absent_code
+from autograder.grading.missing_code import MISSING_MODULE, absent_code
 from autograder.grading.results import ExerciseResult
-from autograder.handout import library_files
-from autograder.intake.lesson import Lesson, LessonCell, Role
-from autograder.intake.notebook import text
-from autograder.intake.rebuild import Rebuilt
-from autograder.intake.statements import statements
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.handout import library_files
+from autograder.lessons.record import grading_keys
+from autograder.notebooks.lesson import Lesson, LessonCell, Role
+from autograder.notebooks.notebook import text
+from autograder.notebooks.rebuild import Rebuilt
+from autograder.notebooks.statements import statements
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key, visible_keys
 
@@ -50,7 +51,7 @@ class Scorer:
         if secret is None:
             recorded = {key.name: key for key in visible_keys(lesson)}
         else:
-            recorded = grading_keys(lesson, secret)
+            recorded = grading_keys(LessonFolder(course, lesson), secret)
         checks = source.having(Role.CHECK)
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")

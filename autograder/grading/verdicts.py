@@ -6,14 +6,14 @@ from dataclasses import asdict, replace
 
 from autograder.course import Course
 from autograder.execution import Job, run_jobs
-from autograder.grading.entries import Verdict
-from autograder.grading.inert import LONGEST_TEXT, PASTED_IMAGE
+from autograder.gradebook.entries import Verdict
 from autograder.grading.marker_copy import write_marker_copy
+from autograder.grading.sanitiser import LONGEST_TEXT, PASTED_IMAGE
 from autograder.grading.scoring import Scorer, Scores
-from autograder.intake.choice import Choice, choose
-from autograder.intake.folders import Submission
-from autograder.intake.lesson import Lesson, Role
-from autograder.intake.rebuild import Rebuilt
+from autograder.notebooks.lesson import Lesson, Role
+from autograder.notebooks.rebuild import Rebuilt
+from autograder.submissions.choice import Choice, choose
+from autograder.submissions.survey import Submission
 
 TRY_AGAIN = ""  # In place of the checks' digest, so that the next run takes it up again.
 

@@ -6,10 +6,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from autograder import demo
+from autograder.cli import demo
 from autograder.grading.run import grade
-from autograder.samples import generate_class
-from autograder.workspace import init_course
+from autograder.lessons.samples import generate_class
+from autograder.lessons.workspace import init_course
 from tests.benchmarks.measure import Row, timed
 
 LESSON = demo.LESSON

@@ -17,11 +17,12 @@ from pathlib import Path
 
 import psutil
 
-from autograder.authoring.record import grading_keys
 from autograder.course import PACKAGE_ROOT, Course
-from autograder.samples import generate_class, hand_in
+from autograder.lessons.record import grading_keys
+from autograder.lessons.samples import generate_class, hand_in
 from tests.benchmarks.measure import Row, timed
 from tests.grading.courses import command, make_course
+from tests.shipped import folder_of
 
 LESSONS = ("02_naive_loop", "05_sgd_cifar10", "08_dual_solver")
 STOCK = "nbgrader autograde, stock executor"
@@ -50,7 +51,7 @@ def against_stock(lesson, count, target):
         mine, theirs = scores(ours), scores(stock)
     same = sum(score == theirs.get(cell) for cell, score in mine.items())
     # Our check cells record their hidden cases afresh in each of the peer's kernels.
-    recording = count * timed(lambda: grading_keys(lesson, "a secret"), repeats=2)[0]
+    recording = count * timed(lambda: grading_keys(folder_of(lesson), "a secret"), repeats=2)[0]
     net = (peer_seconds - recording) / seconds
     note = f"{same} of {len(mine)} scores agree; {net:.1f}× net of the peer's recording of keys"
     return Row(f"Grade {count} of {lesson}", seconds, peer_seconds, STOCK, target=target, note=note)

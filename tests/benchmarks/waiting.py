@@ -10,9 +10,9 @@ import nbformat
 from nbclient import NotebookClient
 
 from autograder.course import Course
-from autograder.exercises import LESSONS, exercises_of
 from tests.benchmarks.measure import Row, timed
 from tests.commands import run as command
+from tests.shipped import LESSONS, exercises_of
 
 # Runs in the lesson's kernel after its last cell.
 PROBE = """

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from autograder.errors import CourseError
-from autograder.formgrader.mathematics import typeset
-from autograder.formgrader.server import first_page
-from autograder.grading.gradebook import open_gradebook
+from autograder.gradebook.database import open_gradebook
 from autograder.grading.run import grade
-from autograder.samples import new_cell, solved_notebook
+from autograder.lessons.samples import new_cell, solved_notebook
+from autograder.nbgrader.formgrader.mathematics import typeset
+from autograder.nbgrader.formgrader.server import first_page
 from tests.grading import courses
 from tests.grading.courses import HINGE, OWN
 from tests.grading.test_inert import png

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from autograder.cli import app
-from autograder.lms.collect import collect
+from autograder.submissions.collect import collect
 from tests.classroom.helpers import tiny_course, zipped
 
 

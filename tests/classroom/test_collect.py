@@ -6,9 +6,9 @@ import struct
 import pytest
 
 from autograder.errors import CourseError
-from autograder.lms import archives
-from autograder.lms.collect import collect
-from autograder.lms.records import read_records
+from autograder.submissions import archives
+from autograder.submissions.collect import collect
+from autograder.submissions.records import read_records
 from tests.classroom.helpers import ONE, THREE, TWO, handed_in, tree, untouched, work, zipped
 
 A, B, C = work(by="a"), work(by="b"), work(by="c")

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.grading.gradebook import open_gradebook
-from autograder.lms.archives import Entry
-from autograder.lms.collect import collect
-from autograder.lms.conventions import sort_out
-from autograder.lms.lateness import MARKED_LATE
-from autograder.lms.names import slug
-from autograder.lms.records import read_records
-from autograder.lms.schedule import set_deadline
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.names import slug
+from autograder.submissions.archives import Entry
+from autograder.submissions.collect import collect
+from autograder.submissions.conventions import sort_out
+from autograder.submissions.lateness import MARKED_LATE
+from autograder.submissions.records import read_records
+from autograder.submissions.schedule import set_deadline
 from tests.classroom.helpers import ONE, TWO, handed_in, work, zipped
 
 A, B = work(by="a"), work(by="b")

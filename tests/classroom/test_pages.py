@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.grading.results import ExerciseResult, Result, WrittenResult
-from autograder.lms.schedule import set_deadline
-from autograder.pages import feedback
-from autograder.pages.markup import MATH_ATTRIBUTES, MATH_TAGS, PROSE_TAGS, markdown, with_code
-from autograder.pages.report import histogram, write_report
+from autograder.markup import MATH_ATTRIBUTES, MATH_TAGS, PROSE_TAGS, markdown, with_code
+from autograder.reports import feedback
+from autograder.reports.report import histogram, write_report
+from autograder.submissions.schedule import set_deadline
 from tests.classroom.helpers import ONE, TWO, work
 
 MARKUP = [

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from autograder.errors import CourseError
 from autograder.grading.results import Result
-from autograder.lms import sheets
-from autograder.lms.schedule import set_deadline
-from autograder.lms.table import read_table
+from autograder.reports import sheets
+from autograder.submissions.schedule import set_deadline
+from autograder.submissions.table import read_table
 from tests.classroom.helpers import ONE, TWO, work
 
 CANVAS = """\

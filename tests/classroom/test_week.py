@@ -10,14 +10,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from autograder import demo
-from autograder.cli import app
+from autograder.cli import app, demo
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.exercises import exercises_of
 from autograder.grading.results import read_results
-from autograder.intake.lesson import Lesson, Role, lines_of
-from autograder.samples import generate_class
+from autograder.lessons.samples import generate_class
+from autograder.notebooks.lesson import Lesson, Role, lines_of
+from tests.shipped import exercises_of
 
 GUIDE = Path(__file__).parents[2] / "docs" / "instructors.md"
 

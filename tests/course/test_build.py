@@ -1,13 +1,13 @@
 import nbformat
 import pytest
 
-from autograder.authoring.build import build
-from autograder.authoring.mutation import mutants, mutate
 from autograder.course import PACKAGE_ROOT
 from autograder.errors import CourseError
-from autograder.exercises import exercises_of
-from autograder.workspace import copy_lessons, init_course
+from autograder.lessons.build import build
+from autograder.lessons.mutation import mutants, mutate
+from autograder.lessons.workspace import copy_lessons, init_course
 from tests.commands import run
+from tests.shipped import exercises_of, folder_of
 
 LESSON = "01_hinge_loss"
 
@@ -87,7 +87,7 @@ def test_mutants_cover_each_kind_of_change():
 
 
 def test_only_the_choice_at_the_kink_keeps_its_points():
-    tally = mutate("02_naive_loop", exercises_of("02_naive_loop")[0], "a secret")
+    tally = mutate(folder_of("02_naive_loop"), exercises_of("02_naive_loop")[0], "a secret")
     assert tally.caught >= 15
     assert (len(tally.equivalent), tally.survivors) == (1, [])
     assert ">= 0" in tally.equivalent[0]

@@ -9,13 +9,13 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder.authoring.variants import answer_source
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.exercises import LESSONS, exercises_of, withheld_references
-from autograder.handout import handout_files, write_handout
-from autograder.workspace import init_course
+from autograder.lessons.handout import handout_files, write_handout
+from autograder.lessons.variants import answer_source
+from autograder.lessons.workspace import init_course
 from tests.commands import run
+from tests.shipped import LESSONS, exercises_of, folder_of
 
 COURSE = Course.bundled()
 # Runs the blank notebook, and then again with right answers in it, where svm-course is absent.
@@ -61,7 +61,7 @@ def test_a_handout_holds_no_answer_and_no_hidden_case(lesson):
     files = handout_files(COURSE, lesson)
     assert "numpy" in files["requirements.txt"].decode()
     assert "Colab" in files["README.md"].decode()
-    for module in withheld_references(lesson):
+    for module in folder_of(lesson).withheld_references:
         assert f"{module.replace('.', '/')}.py" not in files
     keys = [json.loads(content) for name, content in files.items() if name.endswith(".json")]
     assert {key["lesson"] for key in keys} == {lesson}

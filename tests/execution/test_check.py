@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from autograder.cli import app
 from autograder.errors import CourseError
 from autograder.execution import launch
-from autograder.grading.single import check_notebook
+from autograder.grading.one_notebook import check_notebook
 from tests.execution.notebooks import write_notebook
 
 

@@ -12,12 +12,12 @@ import pytest
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import stage
-from autograder.gradescope import results
-from autograder.gradescope.bundle import write_bundle
-from autograder.grading.single import score_notebook
-from autograder.intake.lesson import Lesson
-from autograder.intake.notebook import read_notebook
-from autograder.intake.rebuild import rebuild
+from autograder.grading.gradescope import results
+from autograder.grading.gradescope.bundle import write_bundle
+from autograder.grading.one_notebook import score_notebook
+from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.notebook import read_notebook
+from autograder.notebooks.rebuild import rebuild
 from course_lib.checking.key import visible_key
 from tests.execution.notebooks import COURSE, LESSON, write_notebook
 

@@ -65,7 +65,7 @@ def test_the_installed_course_is_unreadable(run, path):
 
 def test_only_the_handouts_part_of_the_course_can_be_imported(run):
     assert "ModuleNotFoundError" in refusal(run, "import course_lib.reference")
-    assert refusal(run, "import autograder.exercises")
+    assert refusal(run, "import autograder.lessons")
     assert "PermissionError" in refusal(run, "import course_lib\nopen(course_lib.__file__, 'a')")
 
 

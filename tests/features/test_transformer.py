@@ -16,7 +16,7 @@ from course_lib.features import PatchFeatures, assembly
 from course_lib.features.settings import Settings
 from course_lib.features.transformer import REFERENCE_STAGES
 from course_lib.models import LinearSVM
-from tests.galleries.features import gallery
+from tests.shipped import gallery_of
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_filters_are_what_the_maps_apply(photos):
     "entry",
     [
         entry
-        for entry in gallery.entries
+        for entry in gallery_of("10_features").entries
         if entry.right and hasattr(REFERENCE_STAGES, entry.exercise)
     ],
     ids=lambda entry: entry.function.__name__,

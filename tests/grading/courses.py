@@ -9,7 +9,7 @@ from contextlib import closing
 
 from autograder.course import Course
 from autograder.grading.results import read_results
-from autograder.samples import Sample, hand_in, new_cell
+from autograder.lessons.samples import Sample, hand_in, new_cell
 
 HINGE = "01_hinge_loss"
 OWN = "90_doubling"

@@ -7,12 +7,12 @@ import json
 import nbformat
 import pytest
 
-from autograder import samples
-from autograder.exercises import exercises_of
-from autograder.grading.export import as_csv, as_json
 from autograder.grading.run import grade
-from autograder.samples import BLANK, new_cell, solved_notebook
+from autograder.lessons import samples
+from autograder.lessons.samples import BLANK, new_cell, solved_notebook
+from autograder.reports.export import as_csv, as_json
 from tests.grading.courses import HINGE, OWN, edited, make_course, results_of, submit
+from tests.shipped import exercises_of
 
 EXERCISES = {exercise.name: exercise for exercise in exercises_of(HINGE)}
 FULL = {name: exercise.points for name, exercise in EXERCISES.items()}

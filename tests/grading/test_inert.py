@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 from PIL import Image
 
-from autograder.grading.inert import TAGS, Sanitiser
+from autograder.grading.sanitiser import TAGS, Sanitiser
 
 ACTIVE = [
     "<script>alert(1)</script>",

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder import samples
 from autograder.course import Course
 from autograder.execution.guest.statements import split_cell
-from autograder.intake.lesson import Lesson
-from autograder.intake.notebook import MAX_CELLS, UnreadableNotebook, parse_notebook
-from autograder.intake.rebuild import rebuild
-from autograder.intake.recognise import Recogniser
-from autograder.samples import new_cell
+from autograder.lessons import samples
+from autograder.lessons.samples import new_cell
+from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.notebook import MAX_CELLS, UnreadableNotebook, parse_notebook
+from autograder.notebooks.rebuild import rebuild
+from autograder.notebooks.recognise import Recogniser
 from tests.grading.courses import OWN, RIGHT, cell_of, edited, graded_cell, own_lesson
 
 LESSON = Lesson.parse(OWN, own_lesson())

@@ -13,10 +13,10 @@ from nbgrader.apps import NbGraderAPI
 from traitlets.config import PyFileConfigLoader
 
 from autograder.course import Course
-from autograder.grading.gradebook import open_gradebook
-from autograder.intake.lesson import Lesson, Role
+from autograder.gradebook.database import open_gradebook
+from autograder.lessons.samples import solved_notebook
 from autograder.nbgrader_settings import put_scripts_on_path
-from autograder.samples import solved_notebook
+from autograder.notebooks.lesson import Lesson, Role
 from tests.grading import courses
 from tests.grading.courses import OWN, command, edited, results_of, submit
 

@@ -13,7 +13,7 @@ from autograder import execution
 from autograder.errors import CourseError
 from autograder.grading import verdicts
 from autograder.grading.run import Move, grade
-from autograder.samples import new_cell, solved_notebook
+from autograder.lessons.samples import new_cell, solved_notebook
 from tests.grading import courses
 from tests.grading.courses import OWN, RIGHT, edited, mark, results_of, submit
 

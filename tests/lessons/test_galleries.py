@@ -4,14 +4,13 @@ import os
 
 import pytest
 
-from autograder.authoring.record import record
-from autograder.authoring.variants import answer_source, define
-from autograder.exercises import LESSONS, exercises_of
+from autograder.lessons.gallery import Entry
+from autograder.lessons.record import record
+from autograder.lessons.variants import answer_source, define
 from course_lib.checking.notebook import run_check
 from course_lib.checking.rule import Prediction
-from tests.galleries import Entry, gallery_of
+from tests.shipped import LESSONS, exercises_of, folder_of, gallery_of
 
-SECRETS = [f"secret {n}" for n in range(int(os.environ.get("GALLERY_SEEDS", 50)))]
 EXERCISES = [
     pytest.param(lesson, exercise, id=f"{lesson}-{exercise.name}")
     for lesson in LESSONS
@@ -44,10 +43,11 @@ def complaint(entry, report):
 
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
-def test_gallery(lesson, exercise):
+def test_gallery(lesson, exercise, thorough):
+    count = int(os.environ.get("GALLERY_SEEDS", 50 if thorough else 2))
     entries = list(entries_for(lesson, exercise))
-    for secret in [None, *SECRETS]:
-        key = record(lesson, exercise, secret)
+    for secret in [None, *(f"secret {n}" for n in range(count))]:
+        key = record(folder_of(lesson), exercise, secret)
         complaints = []
         for label, entry in entries:
             report = run_check(key, {exercise.name: entry.function})
@@ -65,7 +65,7 @@ def test_gallery_has_other_styles(lesson, exercise):
 @pytest.mark.parametrize(("lesson", "exercise"), FUNCTIONS)
 def test_printing_the_visible_values_gains_nothing(lesson, exercise):
     """Every part needs a hidden case whose inputs the visible key does not hold."""
-    key = record(lesson, exercise, "a secret")
+    key = record(folder_of(lesson), exercise, "a secret")
     visible = {repr(case.inputs) for case in key.cases if not case.hidden}
     hidden = [repr(case.inputs) for case in key.cases if case.hidden]
     assert sum(inputs not in visible for inputs in hidden) >= len(hidden) / 2

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from autograder.course import Course
-from autograder.exercises import LESSONS
 from course_lib.data import DataError, load_cifar10
 from tests.commands import run
+from tests.shipped import LESSONS
 
 MASKS = Path(__file__).with_name("nbval.cfg")
 

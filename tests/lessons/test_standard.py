@@ -5,10 +5,10 @@ import re
 import nbformat
 import pytest
 
-from autograder.authoring.variants import answer_source
 from autograder.course import EXPERIMENT_TAG, Course
-from autograder.exercises import LESSONS, exercises_of
+from autograder.lessons.variants import answer_source
 from course_lib.checking.rule import Prediction
+from tests.shipped import LESSONS, exercises_of
 
 COURSE = Course.bundled()
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)

@@ -9,15 +9,17 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
-from autograder.authoring.record import record
-from autograder.exercises.dual_solver import EXERCISES
+from autograder.lessons.record import record
 from course_lib.black_box import find_optimum
 from course_lib.checking.notebook import run_check
 from course_lib.plots.dual_solver import objective_bounds
 from course_lib.reference import dual_solver as smo
 from course_lib.reference.max_margin import solve_primal
 from course_lib.widgets.dual_solver import record_steps
-from tests.galleries.dual_solver import platts_step, violation
+from tests.shipped import folder_of
+
+LESSON = folder_of("08_dual_solver")
+platts_step, violation = LESSON.module("gallery").platts_step, LESSON.module("gallery").violation
 
 seeds = st.integers(0, 2**32)
 
@@ -156,8 +158,8 @@ def test_recording_does_not_run_a_solver_that_it_could_not_stop():
 
 
 def checked(name, answer, secret=None):
-    (exercise,) = [exercise for exercise in EXERCISES if exercise.name == name]
-    return run_check(record("08_dual_solver", exercise, secret), {name: answer})
+    (exercise,) = [exercise for exercise in LESSON.exercises if exercise.name == name]
+    return run_check(record(LESSON, exercise, secret), {name: answer})
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import LinearConstraint, minimize, minimize_scalar
 from sklearn.svm import SVC
 
-from autograder.authoring.record import record
-from autograder.exercises.max_margin import EXERCISES
-from autograder.exercises.max_margin_cases import street
+from autograder.lessons.record import record
 from course_lib.black_box import find_optimum
 from course_lib.checking.notebook import run_check
 from course_lib.reference.max_margin import (
@@ -22,6 +20,10 @@ from course_lib.reference.max_margin import (
     signed_distances,
     solve_primal,
 )
+from tests.shipped import folder_of
+
+LESSON = folder_of("06_max_margin")
+street = LESSON.module("cases").street
 
 streets = st.builds(
     street,
@@ -37,8 +39,8 @@ Y_XOR = np.array([1.0, 1.0, -1.0, -1.0])
 
 
 def graded(solver):
-    (exercise,) = (e for e in EXERCISES if e.name == "solve_primal")
-    return run_check(record("06_max_margin", exercise), {"solve_primal": solver})
+    (exercise,) = (e for e in LESSON.exercises if e.name == "solve_primal")
+    return run_check(record(LESSON, exercise), {"solve_primal": solver})
 
 
 @given(streets)

@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
-from autograder.exercises.loss_cases import problem
 from course_lib.reference import naive_loop as reference
 from course_lib.reference.hinge_loss import hinge_loss_single, l2_penalty
+from tests.shipped import folder_of
+
+problem = folder_of("02_naive_loop").module("loss_cases").problem
 
 problems = st.builds(
     problem,

@@ -1,1 +1,0 @@
-"""Turns lesson sources and references into notebooks and keys."""

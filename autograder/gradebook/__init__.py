@@ -1,0 +1,1 @@
+"""All that is kept in nbgrader's gradebook: students, deadlines, scores and marks."""

@@ -1,0 +1,186 @@
+"""Reads and writes a student's entry for a lesson: nbgrader's rows, and our record beside them."""
+
+import json
+import sqlite3
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from autograder.course import Course
+from autograder.gradebook.database import NEW_ID, add_rows, lesson_ids, transaction
+from autograder.notebooks.lesson import Lesson
+from autograder.submissions.survey import FileFacts, Survey
+from autograder.times import stored
+
+NO_ANSWER = "No response."
+ENTRIES = """FROM svm_record r JOIN submitted_notebook n ON n.id = r.id
+    JOIN submitted_assignment s ON s.id = n.assignment_id
+    JOIN assignment a ON a.id = s.assignment_id"""
+
+
+@dataclass(frozen=True)
+class Mark:
+    automatic: float | None = None
+    manual: float | None = None
+    extra_credit: float | None = None
+    needs_marking: bool = True
+
+    @property
+    def score(self) -> float | None:
+        base = self.automatic if self.manual is None else self.manual
+        return None if base is None else base + (self.extra_credit or 0.0)
+
+
+@dataclass(frozen=True)
+class Entry:
+    files: str
+    details: dict[str, Any]
+    timestamp: datetime | None
+    late_penalty: float
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_scores(self) -> bool:
+        return any(mark.score is not None for mark in self.marks.values())
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a run found for one submission."""
+
+    student: str
+    files: str  # The digests of what was graded, and of what it was graded with.
+    checks: str
+    timestamp: datetime | None
+    scores: dict[str, float | None]  # By grade id. None is for a person to mark.
+    blank: frozenset[str]  # The answers that were not attempted.
+    details: dict[str, Any]  # "review", "notes", "exercises" and "answers".
+
+
+def survey_submitted(db: sqlite3.Connection, course: Course, lessons: dict[str, Lesson]) -> Survey:
+    known = {path: FileFacts(*facts) for path, *facts in db.execute("SELECT * FROM svm_file")}
+    survey = Survey(course, lessons, known)
+    if survey.learned:
+        with transaction(db):
+            rows = [(path, *facts) for path, facts in survey.learned.items()]
+            db.executemany("REPLACE INTO svm_file VALUES (?, ?, ?, ?)", rows)
+    return survey
+
+
+def graded_lessons(db: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in db.execute(f"SELECT DISTINCT a.name {ENTRIES}")}
+
+
+def graded_from(db: sqlite3.Connection, lesson: str) -> dict[str, tuple[str, str]]:
+    """By student, the digests of the files and of the checks that gave the present grade."""
+    rows = db.execute(f"SELECT s.student_id, files, checks {ENTRIES} WHERE a.name = ?", [lesson])
+    return {student: (files, checks) for student, files, checks in rows}
+
+
+def read_entries(db: sqlite3.Connection, lesson: str, only: str | None = None) -> dict[str, Entry]:
+    where = "WHERE a.name = :lesson" + ("" if only is None else " AND s.student_id = :only")
+    values = {"lesson": lesson, "only": only}
+    entries = {
+        student: Entry(files, json.loads(details), sent and datetime.fromisoformat(sent), late or 0)
+        for student, files, details, sent, late in db.execute(
+            f"SELECT student_id, files, details, timestamp, late_submission_penalty {ENTRIES} "
+            + where,
+            values,
+        )
+    }
+    for student, name, *points, needs_marking in db.execute(
+        f"""SELECT student_id, c.name, auto_score, manual_score, extra_credit, needs_manual_grade
+        {ENTRIES} JOIN grade g ON g.notebook_id = n.id JOIN base_cell c ON c.id = g.cell_id
+        {where}""",
+        values,
+    ):
+        # formgrader saves an emptied box as an empty string.
+        automatic, manual, extra = (None if part == "" else part for part in points)
+        entries[student].marks[name] = Mark(automatic, manual, extra, bool(needs_marking))
+    for student, name, comment in db.execute(
+        f"""SELECT student_id, c.name, manual_comment
+        {ENTRIES} JOIN comment m ON m.notebook_id = n.id JOIN base_cell c ON c.id = m.cell_id
+        {where} AND manual_comment NOT NULL""",
+        values,
+    ):
+        entries[student].comments[name] = comment
+    return entries
+
+
+def save_timestamps(db: sqlite3.Connection, lesson: str, times: dict[str, datetime | None]) -> None:
+    assignment, _ = lesson_ids(db, lesson)
+    db.executemany(
+        """UPDATE submitted_assignment SET timestamp = ?1
+        WHERE assignment_id = ?2 AND student_id = ?3 AND timestamp IS NOT ?1""",
+        [(time and stored(time), assignment, student) for student, time in times.items()],
+    )
+
+
+def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> Entry | None:
+    """Writes automatic scores, and never a marker's. Returns the entry as it was before."""
+    before = read_entries(db, lesson, verdict.student).get(verdict.student)
+    notebook = _submitted_notebook(db, lesson, verdict.student)
+    save_timestamps(db, lesson, {verdict.student: verdict.timestamp})
+    recheck = _marks_in_doubt(before, verdict) if before else []
+    cell = "(SELECT name FROM base_cell WHERE id = cell_id)"
+    db.executemany(
+        f"""UPDATE grade SET auto_score = ?1,
+        needs_manual_grade = ?2 OR coalesce(manual_score, ?1) IS NULL
+        WHERE notebook_id = ?3 AND {cell} = ?4""",
+        [(score, name in recheck, notebook, name) for name, score in verdict.scores.items()],
+    )
+    db.execute(
+        f"""UPDATE comment SET auto_comment =
+        CASE WHEN {cell} IN (SELECT value FROM json_each(?)) THEN ? END WHERE notebook_id = ?""",
+        [json.dumps(sorted(verdict.blank)), NO_ANSWER, notebook],
+    )
+    flagged = bool(verdict.details["review"])
+    if flagged != bool(before and before.details["review"]):
+        db.execute("UPDATE submitted_notebook SET flagged = ? WHERE id = ?", [flagged, notebook])
+    details = json.dumps(verdict.details | {"recheck": recheck})
+    db.execute(
+        "REPLACE INTO svm_record VALUES (?, ?, ?, ?)",
+        [notebook, verdict.files, verdict.checks, details],
+    )
+    return before
+
+
+def _marks_in_doubt(before: Entry, verdict: Verdict) -> list[str]:
+    """Marks that were given to something other than what is there now."""
+    old, new = before.details["answers"], verdict.details["answers"]
+    return [
+        name
+        for name, mark in before.marks.items()
+        if mark.manual is not None and name in verdict.scores
+        if (name in before.details["recheck"] and mark.needs_marking)
+        or (
+            before.files != verdict.files
+            and (old.get(name) != new.get(name) or mark.automatic != verdict.scores[name])
+        )
+    ]
+
+
+def _submitted_notebook(db: sqlite3.Connection, lesson: str, student: str) -> str:
+    assignment, source = lesson_ids(db, lesson)
+    db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", [student])
+    db.execute(
+        f"""INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id)
+        VALUES ({NEW_ID}, ?, ?)""",
+        [assignment, student],
+    )
+    (submission,) = db.execute(
+        "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?",
+        [assignment, student],
+    ).fetchone()
+    db.execute(
+        f"""INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged)
+        VALUES ({NEW_ID}, ?, ?, 0)""",
+        [submission, source],
+    )
+    (notebook,) = db.execute(
+        "SELECT id FROM submitted_notebook WHERE assignment_id = ? AND notebook_id = ?",
+        [submission, source],
+    ).fetchone()
+    add_rows(db, "id", notebook)
+    return notebook

@@ -1,1 +1,0 @@
-"""Reads submitted notebooks, recognises their lesson and rebuilds them on the instructor's copy."""

@@ -1,0 +1,1 @@
+"""Every plugin for nbgrader, and every patch of it."""

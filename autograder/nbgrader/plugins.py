@@ -1,0 +1,159 @@
+"""What nbgrader_config.py plugs into nbgrader's own commands and into formgrader."""
+
+import fnmatch
+import glob
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import ExportPlugin
+from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from traitlets import Bool, Unicode
+from traitlets.config import Configurable
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.gradebook.database import connect, register
+from autograder.gradebook.deadlines import apply_late_penalties
+from autograder.grading.marker_copy import MARKER_ONLY
+from autograder.grading.results import read_results
+from autograder.notebooks.lesson import Lesson
+from autograder.reports.export import csv_text, tally
+
+EXPORT_COLUMNS = (
+    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
+    *("raw_score", "late_submission_penalty", "score", "max_score", "status"),
+)
+_stock_autograde = Autograde.start
+_stock_feedback_search = GenerateFeedback.init_notebooks
+
+
+class CourseEngine(Configurable):
+    enabled = Bool(False, help="Whether `nbgrader autograde` runs `svm-course grade`.", config=True)
+    sandbox = Bool(True, help="False runs student code with all your own rights.", config=True)
+    scheduler = Unicode("", help="The address of a Dask scheduler to run on.", config=True)
+
+
+def install() -> None:
+    """nbgrader has no setting for these two steps, which fail before any preprocessor runs.
+
+    Another course that is served by the same process keeps the stock behaviour.
+    """
+    Autograde.start = _autograde
+    GenerateFeedback.init_notebooks = _find_autograded
+
+
+def _autograde(converter: Autograde) -> None:
+    engine = CourseEngine(parent=converter)
+    if not engine.enabled:
+        return _stock_autograde(converter)
+    try:
+        course = _course(converter.coursedir)
+        arguments = _selection(course, converter.coursedir)
+    except CourseError as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from error
+    arguments += ["--force"] * converter.force + ["--no-sandbox"] * (not engine.sandbox)
+    arguments += [f"--scheduler={engine.scheduler}"] * bool(engine.scheduler)
+    # In a process of its own, so that a long-lived formgrader never grades with outdated checks.
+    with subprocess.Popen(
+        [sys.executable, "-X", "utf8", "-m", "autograder", "grade", *arguments],
+        cwd=course.root,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    ) as process:
+        for line in filter(None, map(str.strip, process.stdout or [])):
+            converter.log.info("%s", line)
+    if process.returncode:
+        raise NbGraderException("Grading stopped. The log says why.")
+
+
+def _course(folders: CourseDirectory) -> Course:
+    course = Course(Path(folders.root).resolve())
+    if _gradebook_path(folders.db_url).resolve() != course.gradebook.resolve():
+        raise CourseError(f"Grades are kept in {course.gradebook}: leave `db_url` as it is.")
+    return course
+
+
+def _gradebook_path(url: str) -> Path:
+    return Path(url.removeprefix("sqlite:///"))
+
+
+def _selection(course: Course, folders: CourseDirectory) -> list[str]:
+    lesson = folders.assignment_id
+    arguments = _matching(course.lessons(), lesson) or [course.lesson(lesson)]
+    if folders.student_id == "*" and not folders.student_id_exclude:
+        return arguments
+    everyone = [folder.name for folder in course.submitted.glob("*/")]
+    students = {*_matching(everyone, folders.student_id)} - {*folders.student_id_exclude.split(",")}
+    if not students:
+        raise CourseError(f"No student in {course.submitted} matches {folders.student_id!r}.")
+    return arguments + [f"--student={student}" for student in sorted(students)]
+
+
+def _matching(names: list[str], pattern: str) -> list[str]:
+    """`bob[1]` is a name before it is a pattern."""
+    return [pattern] if pattern in names else fnmatch.filter(names, pattern)
+
+
+def _find_autograded(converter: GenerateFeedback) -> None:
+    if not CourseEngine(parent=converter).enabled:
+        return _stock_feedback_search(converter)
+    folders = converter.coursedir
+    root = Path(folders.root, folders.autograded_directory)
+    converter.assignments = {
+        str(path.parent): [str(path)]
+        for student in _matching([folder.name for folder in root.glob("*/")], folders.student_id)
+        for path in root.glob(f"{glob.escape(student)}/{folders.assignment_id}/*.ipynb")
+    }
+    if not converter.assignments:
+        _stock_feedback_search(converter)
+
+
+class SaveChangedCells(SaveCells):
+    """Lets a lesson gain or lose cells after grading has begun."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        names = resources["nbgrader"]
+        if names["notebook"] == names["assignment"] and names["db_url"].startswith("sqlite:///"):
+            with connect(_gradebook_path(names["db_url"])) as db:
+                register(db, Lesson.parse(names["assignment"], nb))
+        return super().preprocess(nb, resources)
+
+
+class RemoveMarkerCells(NbGraderPreprocessor):
+    """Keeps rubrics and model answers out of feedback."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        nb.cells = [cell for cell in nb.cells if MARKER_ONLY not in cell.metadata.get("tags", [])]
+        return nb, resources
+
+
+class CsvExport(ExportPlugin):
+    """nbgrader's columns and a status. Work that has no score gets an empty cell."""
+
+    def export(self, gradebook: Gradebook) -> None:
+        course = _course(self.parent.coursedir)
+        apply_late_penalties(course)
+        due = {assignment.name: assignment.duedate for assignment in gradebook.assignments}
+        people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
+        students = set(map(str, self.student))
+        results = read_results(course, [course.lesson(str(name)) for name in self.assignment])
+        results = [result for result in results if not students or result.student in students]
+        rows = (
+            [
+                *(result.lesson, due.get(result.lesson), result.timestamp, result.student),
+                *people.get(result.student, ("", "", "")),
+                None if result.score is None else result.raw_score,
+                *(result.late_penalty, result.score, result.max_score, result.status),
+            ]
+            for result in results
+        )
+        destination = Path(self.to or "grades.csv")
+        destination.write_bytes(csv_text(EXPORT_COLUMNS, rows).encode("utf-8"))
+        self.log.info("Exported to %s: %s", destination, tally(results))

@@ -1,0 +1,1 @@
+"""Parses notebooks, recognises their lesson and rebuilds them on the instructor's copy."""

@@ -1,0 +1,175 @@
+"""What the looped and the vectorised loss share: cases, parts, and mistakes in the penalty."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.lessons.spec import Case, Mistake, Part
+from course_lib.checking.compare import span
+from course_lib.checking.rules.naive_loop import (
+    DATA_GRADIENT,
+    DATA_LOSS,
+    PENALTY,
+    PENALTY_GRADIENT,
+)
+
+PARTS = [
+    Part("the data loss", 2, [DATA_LOSS]),
+    Part("its gradient", 2, [DATA_GRADIENT]),
+    Part("the penalty", 1, [PENALTY]),
+    Part("the penalty's gradient", 1, [PENALTY_GRADIENT]),
+]
+
+# These edit the two expressions below, which both references contain.
+_PENALTY, _SLOPE = "reg * np.sum(W**2)", "2 * reg * W"
+PENALTY_MISTAKES = [
+    Mistake(
+        "half_reg",
+        "You use ½·reg for the penalty, in the loss and in the gradient alike, as some notes do. "
+        "The two agree with each other, but this course's penalty has no ½.",
+        edits={_PENALTY: f"0.5 * {_PENALTY}", _SLOPE: "reg * W"},
+    ),
+    Mistake(
+        "penalty_gradient_lacks_2",
+        "The penalty's part of your gradient is exactly half of what it should be. What is the "
+        "derivative of w²?",
+        edits={_SLOPE: "reg * W"},
+    ),
+    Mistake(
+        "penalty_gradient_missing",
+        "Your gradient does not depend on `reg`. The penalty is part of the loss, so its "
+        "derivative, scaled by that argument, is part of the gradient.",
+        edits={_SLOPE: "0"},
+    ),
+    Mistake(
+        "penalty_missing",
+        "Your loss does not depend on `reg`. Either the penalty has not been added to it, or "
+        "the penalty does not use that argument.",
+        edits={_PENALTY: "0"},
+    ),
+    Mistake(
+        "penalty_halved_in_loss",
+        "The penalty in your loss is exactly half of what it should be. Ours has no ½.",
+        edits={_PENALTY: f"0.5 * {_PENALTY}"},
+    ),
+    Mistake(
+        "penalty_gradient_averaged",
+        "The penalty's gradient has been divided by N. The penalty is paid once, not once per "
+        "sample, so add it after averaging.",
+        edits={_SLOPE: f"{_SLOPE} / len(X)"},
+    ),
+    Mistake(
+        "penalty_averaged",
+        "The penalty in your loss has been divided by N. Add it after taking the mean.",
+        edits={_PENALTY: f"{_PENALTY} / len(X)"},
+    ),
+    Mistake(
+        "penalty_per_sample",
+        "Your penalty and its gradient are N times too large. They are paid once, not once per "
+        "sample.",
+        edits={_PENALTY: f"len(X) * {_PENALTY}", _SLOPE: f"len(X) * {_SLOPE}"},
+    ),
+    Mistake(
+        "penalty_spares_bias",
+        "You leave the last row of `W` out of the penalty. With the bias trick, the bias is "
+        "penalised like any other weight.",
+        edits={
+            _PENALTY: "reg * np.sum(W[:-1] ** 2)",
+            _SLOPE: "2 * reg * np.r_[W[:-1], 0 * W[-1:]]",
+        },
+    ),
+    Mistake(
+        "penalty_per_class",
+        "Your loss holds one number per class. Python's own `sum` runs down the columns of a "
+        "matrix; `np.sum` with no axis adds up every entry.",
+        edits={_PENALTY: "reg * sum(W**2)"},
+    ),
+    Mistake(
+        "penalty_gradient_summed",
+        "You add one and the same number to every entry of the gradient. A weight's derivative "
+        "involves that weight alone, so there is no sum in it.",
+        edits={_SLOPE: "2 * reg * np.sum(W)"},
+    ),
+    Mistake(
+        "penalty_gradient_sign",
+        "The penalty's gradient has the wrong sign. A gradient points uphill, and the penalty "
+        "rises as a weight moves away from 0.",
+        edits={_SLOPE: f"-{_SLOPE}"},
+    ),
+]
+
+
+def problem(
+    rng: np.random.Generator, N: int, D: int, C: int, classes: Any = None
+) -> dict[str, Any]:
+    """Inputs with weights of order 1, and no rival near its kink.
+
+    There is always a rival that wins, one that loses too narrowly, and one that is far behind.
+    Each of `classes` (by default, all C) has a sample, and some class has more than one.
+    """
+    while True:
+        W, X = rng.normal(0, 1.2 / D**0.5, (D, C)).round(2), rng.normal(0, 1.5, (N, D)).round(1)
+        y = rng.permutation(np.resize(np.arange(C) if classes is None else classes, N))
+        scores = X @ W
+        leads = (scores[np.arange(N), y, None] - scores)[np.arange(C) != y[:, None]]
+        clear = min(np.abs(leads - 1).min(), np.abs(leads).min()) > 0.002
+        if clear and len(np.unique(np.digitize(leads, [0, 1]))) == 3:
+            return {"W": W, "X": X, "y": y, "reg": round(rng.uniform(0.2, 0.4), 2)}
+
+
+def loss_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case("four samples, two features and three classes", problem(rng, 4, 2, 3))
+    yield Case("fewer samples than features", problem(rng, 5, 7, 4) | {"reg": 1.7})
+    yield Case("as many samples as classes", problem(rng, 4, 3, 4, classes=[1, 2, 3, 0]))
+    yield Case("samples, features and classes all number five", problem(rng, 5, 5, 5))
+    yield Case("two classes, and reg is 0", problem(rng, 7, 3, 2) | {"reg": 0.0})
+    yield Case("ten classes", problem(rng, 13, 4, 10))
+    yield Case("twelve classes", problem(rng, 14, 3, 12))
+    yield Case("some classes have no sample", problem(rng, 5, 3, 6, classes=[1, 3, 3]))
+    yield Case("W is 0, so all scores tie", problem(rng, 7, 4, 3) | {"W": np.zeros((4, 3))})
+    yield _one_sample(rng)
+    yield _all_safe(rng)
+    yield _at_a_kink(rng)
+
+
+def _one_sample(rng: np.random.Generator) -> Case:
+    """Squeezing axes loses N = 1, and rounding or a loose threshold loses the slight violation."""
+    x = np.append(rng.choice([-2, -1.5, 0.5, 2.5], 3), 1)
+    W = rng.normal(0, 0.6, (4, 5)).round(2)
+    leads = np.insert(rng.permutation([-0.7, 0.4, 0.9996, 2.3]), 1, 0)
+    # The last feature is 1, so the last row of W can make the leads come out as chosen.
+    W[-1] -= leads + x @ W
+    return Case(
+        "one sample, with a rival that only just violates the margin",
+        {"W": W.round(4), "X": x[None], "y": np.array([1]), "reg": 0.3},
+    )
+
+
+def _all_safe(rng: np.random.Generator) -> Case:
+    y = rng.permutation([0, 1, 2, 2, 1])
+    X = (3 * np.eye(4)[y] + rng.uniform(-0.3, 0.3, (5, 4))).round(1)
+    W = (2 * np.eye(4, 3) + rng.uniform(-0.2, 0.2, (4, 3))).round(1)
+    return Case("no sample has a violation", {"W": W, "X": X, "y": y, "reg": 0.6})
+
+
+def _at_a_kink(rng: np.random.Generator) -> Case:
+    """One rival trails by exactly 1. Eighths are exact in binary, so every route agrees on that."""
+    N, D, C = 6, 4, 3
+    while True:
+        W, X = rng.integers(-8, 9, (D, C)) / 8, rng.integers(-2, 3, (N, D)).astype(float)
+        y = rng.permutation(np.arange(N) % C)
+        scores, truth = X @ W, np.eye(C)[y]
+        shortfalls = scores - scores[np.arange(N), y, None] + 1
+        kinks = np.argwhere(shortfalls == 0)
+        if len(kinks) == 1:
+            break
+    ((sample, rival),) = kinks
+    violations = (shortfalls > 0) - truth
+    without_it = X.T @ (violations - truth * violations.sum(axis=1, keepdims=True)) / N
+    its_share = np.outer(X[sample], np.eye(C)[rival] - truth[sample]) / N
+    return Case(
+        "a rival is exactly at its kink, where any subgradient is accepted",
+        {"W": W, "X": X, "y": y, "reg": 0.5},
+        accept={DATA_GRADIENT: span(without_it, [its_share])},
+    )

@@ -1,0 +1,304 @@
+# ruff: noqa: NPY002
+import itertools
+import random
+
+import numpy as np
+
+from autograder.lessons.gallery import Gallery
+from course_lib.reference.hinge_loss import add_bias_column
+
+gallery = Gallery()
+right, wrong = gallery.right, gallery.wrong
+
+
+@right("preprocess")
+def with_lesson_one(X, mean):
+    return add_bias_column(X.astype(float) - mean[None, :])
+
+
+@right("preprocess")
+def filled_in_single_precision(X, mean):
+    out = np.ones((len(X), len(mean) + 1), np.float32)
+    out[:, :-1] = X
+    out[:, :-1] -= mean
+    return out
+
+
+@wrong("preprocess", "own_mean")
+def centres_on_itself(X, mean):
+    return add_bias_column(X - np.mean(X, 0))
+
+
+@wrong("preprocess")
+def centres_the_ones_too(X, mean):
+    return add_bias_column(X) - np.append(mean, 1)
+
+
+@wrong("preprocess")
+def copies_only_bytes(X, mean):
+    X = np.asarray(X, float)
+    X -= mean
+    return add_bias_column(X)
+
+
+@right("predict")
+def float_labels(W, X):
+    labels = np.zeros(X.shape[0])
+    for i in range(len(X)):
+        labels[i] = np.argmax(X[i].dot(W))
+    return labels
+
+
+@right("predict")
+def by_sorting(W, X):
+    return np.argsort(W.T @ X.T, axis=0)[-1].tolist()
+
+
+@right("predict")
+def with_matrices(W, X):
+    return (np.matrix(X) * np.matrix(W)).argmax(1)
+
+
+@right("predict")
+def by_comparing(W, X):
+    scores = (X @ W).astype(np.float32)
+    return np.where(scores == scores.max(1, keepdims=True))[1]
+
+
+@wrong("predict", "negative_scores_ignored")
+def searches_from_zero(W, X):
+    return [max([(0, 0), *((s, j) for j, s in enumerate(row))])[1] for row in X @ W]
+
+
+@wrong("predict")
+def ten_classes(W, X):
+    return (X @ W)[:, :10].argmax(1)
+
+
+@wrong("predict", "largest_in_size")
+def largest_in_size(W, X):
+    return np.abs(X @ W).argmax(1)
+
+
+@wrong("predict")
+def whole_scores(W, X):
+    return (X @ W).astype(int).argmax(1)
+
+
+@wrong("predict", "classes_from_one")
+def counts_from_one(W, X):
+    return (X @ W).argmax(1) + 1
+
+
+@wrong("predict", "matmul_misaligned")
+def adds_a_second_bias(W, X):
+    return (add_bias_column(X) @ W).argmax(1)
+
+
+@wrong("predict")
+def leaves_out_the_bias(W, X):
+    return (X[:, :-1] @ W[:-1]).argmax(1)
+
+
+def drawing(draw):
+    """A right loop around `draw(N, batch_size, rng)`, which yields each step's rows."""
+
+    def train_sgd(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+        W, losses = W.copy(), []
+        for rows in itertools.islice(draw(len(X), batch_size, rng), num_iters):
+            loss, dW = loss_fn(W, X[rows], y[rows], reg)
+            W -= learning_rate * dW
+            losses.append(loss)
+        return W, np.array(losses)
+
+    train_sgd.__name__ = draw.__name__
+    return train_sgd
+
+
+@right("train_sgd")
+@drawing
+def global_without_replacement(N, size, rng):
+    while True:
+        yield np.random.choice(N, min(size, N), replace=False)
+
+
+@right("train_sgd")
+@drawing
+def standard_library_sorted(N, size, rng):
+    while True:
+        yield sorted(random.sample(range(N), size))
+
+
+@right("train_sgd")
+@drawing
+def shuffled_passes(N, size, rng):
+    while True:
+        yield from np.split(rng.permutation(N), range(size, N, size))
+
+
+@right("train_sgd")
+@drawing
+def shuffled_once_and_evenly_split(N, size, rng):
+    return itertools.cycle(np.array_split(rng.permutation(N), N // size))
+
+
+@right("train_sgd")
+@drawing
+def fresh_unseeded_generator(N, size, rng):
+    while True:
+        yield np.random.default_rng().choice(N, size)
+
+
+@right("train_sgd")
+@drawing
+def mask_without_repeats(N, size, rng):
+    while True:
+        yield rng.permutation(N) < size
+
+
+@wrong("train_sgd", "rows_left_out", score=4)
+@drawing
+def shuffles_the_first_rows(N, size, rng):
+    while True:
+        yield rng.permutation(size)
+
+
+@wrong("train_sgd", "rows_run_out")
+@drawing
+def one_epoch_only(N, size, rng):
+    order = rng.permutation(N)
+    for start in itertools.count(0, size):
+        yield order[start : start + size]
+
+
+@wrong("train_sgd", "same_batch", score=4)
+@drawing
+def reseeds_in_the_loop(N, size, rng):
+    while True:
+        np.random.seed(231)
+        yield np.random.choice(N, size)
+
+
+@wrong("train_sgd", "neighbours")
+@drawing
+def random_slice(N, size, rng):
+    while True:
+        yield (rng.integers(N) + np.arange(size)) % N
+
+
+@wrong("train_sgd", "end_left_out")
+@drawing
+def counts_rows_from_one(N, size, rng):
+    while True:
+        yield np.random.randint(1, N, size)
+
+
+@wrong("train_sgd", "batch_size_unused")
+@drawing
+def mask_drops_repeats(N, size, rng):
+    while True:
+        yield np.isin(np.arange(N), rng.integers(N, size=size))
+
+
+@wrong("train_sgd")
+@drawing
+def favours_the_first_row(N, size, rng):
+    while True:
+        yield [0, *rng.integers(N, size=size - 1)]
+
+
+@right("train_sgd")
+def chatty(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    losses = np.zeros(num_iters)
+    X_batch, y_batch = np.empty((batch_size, X.shape[1]), np.float32), np.empty(batch_size, int)
+    for it in range(num_iters):
+        rows = rng.choice(len(y), batch_size)
+        X_batch[:], y_batch[:] = X[rows, :], y[rows]
+        losses[it] = loss_fn(W, X_batch, y_batch, reg=reg)[0]
+        step = loss_fn(W=W, X_batch=X_batch, y_batch=y_batch, reg=reg)[1]
+        step *= -learning_rate
+        W = W + step
+        if it % (num_iters // 2) == 0:
+            print("on all the data:", loss_fn(W, X, y, reg)[0])
+    return [W, losses]
+
+
+@wrong("train_sgd", "uphill", "drawn_separately", score=1)
+def two_mistakes(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    losses = []
+    for _ in range(num_iters):
+        loss, dW = loss_fn(W, rng.choice(X, batch_size), rng.choice(y, batch_size), reg)
+        W, losses = W + dW * learning_rate, [*losses, loss]
+    return W, losses
+
+
+@wrong("train_sgd")
+def draws_from_its_last_batch(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    losses = []
+    for _ in range(num_iters):
+        rows = rng.choice(len(X), batch_size)
+        X, y = X[rows], y[rows]
+        loss, dW = loss_fn(W, X, y, reg)
+        W, losses = W - dW * learning_rate, [*losses, loss]
+    return W, losses
+
+
+@wrong("train_sgd", score=3)
+def decays_unasked(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    losses = []
+    for it in range(num_iters):
+        rows = rng.choice(len(X), batch_size)
+        loss, dW = loss_fn(W, X[rows], y[rows], reg)
+        W, losses = W - dW * learning_rate * 0.95 ** (it // 100), [*losses, loss]
+    return W, losses
+
+
+@wrong("train_sgd")
+def samples_as_columns(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    rows = rng.choice(X.shape[1], batch_size)
+    return loss_fn(W, X[:, rows], y[rows], reg)
+
+
+@wrong("train_sgd", "step_count")
+def returns_inside_the_loop(loss_fn, W, X, y, *, learning_rate, reg, num_iters, batch_size, rng):
+    for _ in range(num_iters):
+        rows = rng.choice(len(X), batch_size)
+        loss, dW = loss_fn(W, X[rows], y[rows], reg)
+        return W - learning_rate * dW, [loss]
+
+
+@right("prediction_critical_rate")
+def from_the_factor():
+    return 2 / (2 * 50)
+
+
+@wrong("prediction_critical_rate", "factor_zero")
+def where_the_sign_flips():
+    return 1 / (2 * 50)
+
+
+@right("best_setting")
+def last_of_the_best(accuracies, learning_rates, regs):
+    best, chosen = -1, None
+    for (i, j), accuracy in np.ndenumerate(accuracies):
+        if accuracy >= best:
+            best, chosen = accuracy, [learning_rates[i], regs[j]]
+    return chosen
+
+
+@right("best_setting")
+def nan_as_zero(accuracies, learning_rates, regs):
+    i, j = divmod(np.nan_to_num(accuracies).argmax(), len(regs))
+    return float(learning_rates[i]), float(regs[j])
+
+
+@wrong("best_setting")
+def builtin_max_keeps_a_leading_nan(accuracies, learning_rates, regs):
+    pairs = itertools.product(learning_rates, regs)
+    return max(zip(accuracies.flat, pairs, strict=True))[1]
+
+
+@wrong("best_setting")
+def divides_by_the_rows(accuracies, learning_rates, regs):
+    i, j = divmod(np.nanargmax(accuracies), len(learning_rates))
+    return learning_rates[i], regs[j]
