@@ -8,6 +8,7 @@ from typing import Literal
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
+from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson
 from autograder.submissions.survey import Submission, Survey
 
@@ -18,20 +19,6 @@ CHANGED = "The submission has changed since it was graded. Run `svm-course grade
 LESSON_CHANGED = "The lesson has changed since this was graded. Run `svm-course grade`."
 GONE = "The notebook is no longer in submitted/. Its last grade stands."
 CHANGED_AND_GONE = "The lesson has changed, and the notebook is no longer in submitted/."
-
-
-@dataclass(frozen=True)
-class ExerciseResult:
-    """One autograded exercise. A marker's score, where there is one, replaces the automatic one."""
-
-    name: str
-    score: float
-    max_score: float
-    feedback: str = ""  # Plain text that is safe to show to the student. It is not HTML.
-    attempted: bool = True
-    mistakes: tuple[str, ...] = ()  # The ids of the named mistakes that were recognised.
-    section: str = ""  # The part of the lesson to reread.
-    comment: str = ""  # The marker's.
 
 
 @dataclass(frozen=True)
@@ -137,10 +124,8 @@ def _result(
         comment = entry.comments.get(cell.name, "")
         if cell.is_autograded:
             saved = details["exercises"].get(cell.name, {})
-            exercises[cell.name] = ExerciseResult(
-                **saved
-                | {"name": cell.name, "score": score, "max_score": cell.points}
-                | {"mistakes": tuple(saved.get("mistakes", ())), "comment": comment}
+            exercises[cell.name] = ExerciseResult.restore(
+                saved, name=cell.name, score=score, max_score=cell.points, comment=comment
             )
         else:
             question = cell if cell.flags.get("task") else lesson.cells[max(place - 1, 0)]

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution.jobs import Job, Kit, Limits, Outcome
+from autograder.grading.exercise_result import ExerciseResult
 from autograder.grading.missing_code import MISSING_MODULE, absent_code
-from autograder.grading.results import ExerciseResult
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.handout import library_files
 from autograder.lessons.record import grading_keys

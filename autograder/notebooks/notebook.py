@@ -15,6 +15,7 @@ from autograder.errors import CourseError
 MAX_BYTES = 100 << 20
 MAX_CELLS = 5_000
 MAX_CODE_CHARACTERS = 1_000_000
+STAMP = "svm_course"  # The key in a release's metadata.
 TOO_LARGE = f"is larger than {MAX_BYTES >> 20} MB"
 
 
@@ -34,7 +35,9 @@ class NotebookCell:
     attachments: dict[str, Any] = field(default_factory=dict)
 
 
-Notebook = list[NotebookCell]
+class Notebook(list[NotebookCell]):
+    # The graded cells that it was released with, if it still says so.
+    released_with: frozenset[str] | None = None
 
 
 def read_notebook(path: Path) -> Notebook:
@@ -68,7 +71,9 @@ def parse_notebook(data: bytes) -> Notebook:
         raise UnreadableNotebook("is not a notebook: it has no list of cells")
     if len(cells) > MAX_CELLS:
         raise UnreadableNotebook(f"has more than {MAX_CELLS:,} cells")
-    notebook = [parse_cell(cell) for cell in cells]
+    notebook = Notebook(map(parse_cell, cells))
+    if stamp := mapping(mapping(document.get("metadata")).get(STAMP)):
+        notebook.released_with = frozenset(map(text, sequence(stamp.get("graded_cells"))))
     if sum(len(cell.source) for cell in notebook if cell.kind == "code") > MAX_CODE_CHARACTERS:
         raise UnreadableNotebook(f"has more than {MAX_CODE_CHARACTERS:,} characters of code")
     return notebook

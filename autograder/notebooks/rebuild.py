@@ -89,7 +89,7 @@ def _without_secrets(lesson: Lesson, notebook: Notebook) -> Notebook:
     """The solutions, handed in as a trial, are read as their release with the answers filled in."""
     given = [cell for cell in lesson.cells if cell.role not in (Role.ANSWER, Role.WRITTEN)]
     released = {cell.source: cell.released for cell in given}
-    return [replace(cell, source=released.get(cell.source, cell.source)) for cell in notebook]
+    return Notebook(replace(c, source=released.get(c.source, c.source)) for c in notebook)
 
 
 def _own_part(lesson: Lesson, match: Match) -> NotebookCell | None:

@@ -9,7 +9,8 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.deadlines import Deadline, apply_late_penalties, read_deadlines
-from autograder.grading.results import ExerciseResult, Result, read_results
+from autograder.grading.exercise_result import ExerciseResult
+from autograder.grading.results import Result, read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.export import tally
 from autograder.reports.render import render, title_of

@@ -10,7 +10,8 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.gradebook.deadlines import Deadline, read_deadlines
-from autograder.grading.results import ExerciseResult, Result
+from autograder.grading.exercise_result import ExerciseResult
+from autograder.grading.results import Result
 from autograder.lessons.folder import LessonFolder
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.feedback import results_by_lesson
