@@ -7,8 +7,9 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.gradebook.entries import NO_ANSWER
-from autograder.grading.sanitiser import LONGEST_TEXT, Sanitiser, stream
+from autograder.grading.sanitiser import Sanitiser, stream
 from autograder.grading.scoring import Scores
+from autograder.markup import LONGEST_TEXT
 from autograder.notebooks.lesson import Lesson, LessonCell, Role, lines_of
 from autograder.notebooks.notebook import NotebookCell
 from autograder.notebooks.rebuild import Rebuilt

@@ -8,8 +8,8 @@ from autograder.course import Course
 from autograder.execution import Job, run_jobs
 from autograder.gradebook.entries import Verdict
 from autograder.grading.marker_copy import write_marker_copy
-from autograder.grading.sanitiser import LONGEST_TEXT, PASTED_IMAGE
 from autograder.grading.scoring import Scorer, Scores
+from autograder.markup import LONGEST_TEXT, lift_pictures
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.rebuild import Rebuilt
 from autograder.submissions.choice import Choice, choose
@@ -83,7 +83,7 @@ def _verdict(
             if not answer:
                 blank.add(cell.grade_id)
             elif cell.has_points:
-                answers[cell.grade_id] = PASTED_IMAGE.sub("pasted", answer)[:LONGEST_TEXT]
+                answers[cell.grade_id] = answer[:LONGEST_TEXT]
         if not cell.has_points:
             continue
         if rebuilt is None or scores.review:
@@ -109,7 +109,8 @@ def _verdict(
 def _answer(lesson: Lesson, rebuilt: Rebuilt, place: int) -> str:
     cell = lesson.cells[place]
     if cell.role is Role.WRITTEN:
-        return rebuilt.written[place].source if place in rebuilt.written else ""
+        written = rebuilt.written.get(place)
+        return lift_pictures(written.source, written.attachments)[0] if written else ""
     typed = [copy.source for copy in rebuilt.copies.get(place, [])]
     changed = [source for source in typed if source.strip() != cell.released.strip()]
     elsewhere = [name for name in rebuilt.program.attempted if lesson.answer_places[name] == place]

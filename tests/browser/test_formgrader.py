@@ -1,21 +1,16 @@
 """A marker's evening in formgrader, and what a student's markup can do there: nothing."""
 
 import csv
-import html
 import io
 from urllib.parse import urljoin
 
 import pytest
-from bs4 import BeautifulSoup
-from hypothesis import given
-from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.grading.run import grade
 from autograder.lessons.samples import new_cell, solved_notebook
-from autograder.nbgrader.formgrader.mathematics import typeset
 from autograder.nbgrader.formgrader.server import first_page
 from tests.grading import courses
 from tests.grading.courses import HINGE, OWN
@@ -195,25 +190,3 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     expect(page.locator(".panel-footer mfrac")).to_be_visible()
     expect(page.locator("script")).to_have_count(0)
     assert not any(secret in page.content() for secret in ("RUBRIC", "MODEL", "SEALED"))
-
-
-@given(st.lists(st.sampled_from([MARKUP, *"$${}x^\"'&%` ", r"\text{", r"\(", r"\)", r"\href"])))
-def test_typesetting_adds_only_mathematics(pieces):
-    drawn, _ = typeset(f"<p>{html.escape(''.join(pieces))}</p>")
-    for tag in BeautifulSoup(drawn, "html.parser").p.find_all():
-        assert tag.name.startswith("m") or (tag.name, [*tag.attrs]) == ("span", ["title"])
-        assert not any(name.startswith(("on", "href", "style")) for name in tag.attrs)
-
-
-@pytest.mark.parametrize(
-    ("typed", "shown"),
-    [
-        ("$50% + x$", "50%+x"),
-        ("<code>$x$</code>", "$x$"),
-        (r"\(a &lt; b\)", "a<b"),
-        ("$$a\n\n+ b$$", "a+b"),
-        ("$x^$", "$x^$"),
-    ],
-)
-def test_typesetting_hides_nothing_from_the_marker(typed, shown):
-    assert BeautifulSoup(typeset(typed)[0], "html.parser").get_text() == shown

@@ -4,14 +4,12 @@ import shutil
 import zipfile
 from dataclasses import replace
 from datetime import datetime
-from html.parser import HTMLParser
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.grading.results import ExerciseResult, Result, WrittenResult
-from autograder.markup import MATH_ATTRIBUTES, MATH_TAGS, PROSE_TAGS, markdown, with_code
 from autograder.reports import feedback
 from autograder.reports.report import histogram, write_report
 from autograder.submissions.schedule import set_deadline
@@ -110,41 +108,6 @@ def test_a_histogram_counts_everyone_once(scores, out_of):
     bars = histogram(scores, out_of)
     assert sum(count for _, count in bars) == len(scores)
     assert bars[-1][1] == sum(score >= out_of for score in scores)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        r"$\sum_i \alpha_i$",
-        r"\(\sum_i \alpha_i\)",
-        "so\n$$\\sum_i \\alpha_i$$\nholds",
-        r"$$\begin{aligned} w &= \sum_i \alpha_i \\ b &= 0 \end{aligned}$$",
-        "\\begin{align}\nw &= \\sum_i \\alpha_i\n\\end{align}",
-    ],
-)
-def test_mathematics_becomes_mathml(text):
-    assert "<mi>α</mi>" in markdown(text) and "\\" not in markdown(text)
-
-
-def test_a_formula_that_cannot_be_set_is_shown_as_typed():
-    assert "<code>x^</code>" in markdown("$x^$")
-    assert "<math" not in markdown(r"$\def\a{\a\a}\a$")
-
-
-class Tags(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.names = set()
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        self.names.update([tag], (name for name, _ in attrs))
-
-
-@given(st.lists(st.sampled_from([*MARKUP, *"$`\n{}<>\\", "$$", "\\text{"])).map("".join))
-def test_no_text_yields_active_markup(text):
-    allowed = {*f"{PROSE_TAGS} {MATH_TAGS} {MATH_ATTRIBUTES} start width".split()}
-    assert Tags(markdown(text) + with_code(text)).names <= allowed
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

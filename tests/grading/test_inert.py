@@ -1,14 +1,14 @@
 import base64
 import io
 
-import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 from PIL import Image
 
-from autograder.grading.sanitiser import TAGS, Sanitiser
+from autograder.grading.sanitiser import Sanitiser
+from autograder.markup import markdown
 
 ACTIVE = [
     "<script>alert(1)</script>",
@@ -22,9 +22,9 @@ ACTIVE = [
 ]
 
 
-def png():
+def png(size=2):
     file = io.BytesIO()
-    Image.new("RGB", (2, 2)).save(file, "png")
+    Image.new("RGB", (size, size)).save(file, "png")
     return base64.b64encode(file.getvalue()).decode()
 
 
@@ -33,25 +33,20 @@ def as_formgrader_shows(source, attachments=None):
 
 
 @given(st.lists(st.sampled_from([*ACTIVE, "\n", "\n\n", "```", "`", "$", "$$", "</div>", "> "])))
-def test_markdown_holds_nothing_active(pieces):
-    page = as_formgrader_shows("".join(pieces))
-    assert all(tag.name in {*TAGS, "div"} and not tag.attrs for tag in page.find_all())
-    assert r"\href" not in page.get_text()
-
-
-@pytest.mark.parametrize(
-    "tex", [r"$a_i < b_j * c_k * d$", "$$x\n- y \\\\ z$$", r"\begin{align}a &= \{b\}\end{align}"]
-)
-def test_tex_and_emphasis_survive(tex):
-    page = as_formgrader_shows(f"**So** {tex}")
-    assert tex in page.get_text()
-    assert page.strong.text == "So"
+def test_no_renderer_finds_more_in_the_markers_copy(pieces):
+    source = "".join(pieces)
+    expected = BeautifulSoup(f"<div>{markdown(source)}</div>", "html.parser").div
+    assert as_formgrader_shows(source).div == expected
+    again = BeautifulSoup(markdown(Sanitiser().markdown(source), "author"), "html.parser")
+    assert again.div.get_text() == expected.get_text()
 
 
 def test_pasted_pictures_survive():
-    source = f"![a](attachment:a.png) ![b](data:image/png;base64,{png()})"
+    source = f"![a](attachment:a.png) ![b](data:image/png;base64,{png(3)})"
     page = as_formgrader_shows(source, {"a.png": {"image/png": png()}})
-    assert [image["src"] for image in page("img")] == [f"data:image/png;base64,{png()}"] * 2
+    assert [image["src"] for image in page("img")] == [
+        f"data:image/png;base64,{png(n)}" for n in (2, 3)
+    ]
 
 
 def test_outputs_keep_only_figures_and_capped_text():

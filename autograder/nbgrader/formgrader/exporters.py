@@ -9,11 +9,9 @@ from nbconvert.exporters import HTMLExporter
 from nbformat import NotebookNode
 
 from autograder.grading.marker_copy import GRADING_NOTE
-from autograder.nbgrader.formgrader.mathematics import typeset
+from autograder.markup import markdown
 
 TEMPLATES = Path(__file__).with_name("templates")
-# On one page. Later cells keep their TeX, so that a flood cannot hold up the marker.
-MOST_FORMULAS = 3000
 # nbgrader's template writes these into the page as they are.
 FROM_STUDENTS = ("student", "first_name", "last_name", "notebook_path")
 
@@ -28,19 +26,10 @@ class FeedbackExporter(HTMLExporter):
         loader = FileSystemLoader([TEMPLATES / self.folder, TEMPLATES])
         super().__init__(extra_loaders=[loader], **options)
 
-    def from_notebook_node(  # type: ignore[override]
-        self, nb: NotebookNode, resources: Any = None, **options: Any
-    ) -> tuple[str, dict[str, Any]]:
-        self._formulas = 0
-        return super().from_notebook_node(nb, resources, **options)
-
     @pass_context
     def markdown2html(self, context: Any, source: str) -> str:
-        fragment = super().markdown2html(context, source)
-        if self._formulas < MOST_FORMULAS:
-            fragment, count = typeset(fragment)
-            self._formulas += count
-        return fragment
+        """What a student wrote is inert HTML already."""
+        return str(markdown(source, "author", context.get("cell", {}).get("attachments")))
 
 
 class MarkingExporter(FeedbackExporter):
