@@ -1,16 +1,25 @@
 """The figures of lesson 07."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+from scipy.optimize import minimize
 
 from course_lib.black_box import find_optimum
 from course_lib.plots.street import draw_points, draw_street, plot_street
 from course_lib.plots.style import BLUE, GREEN, GREY, INK, PALE, RED, Drawing, figure, picture
 
-__all__ = ["draw_newcomer", "plot_newcomer", "plot_prices", "plot_saddle", "plot_street"]
+__all__ = [
+    "draw_newcomer",
+    "plot_ball",
+    "plot_newcomer",
+    "plot_prices",
+    "plot_saddle",
+    "plot_street",
+]
 
 _PRICES = ((0, GREY, ":"), (2, BLUE, "--"), (6, GREEN, "-"), (8, RED, "-."))
 
@@ -88,7 +97,11 @@ def draw_newcomer(axes: Axes, X: np.ndarray, y: np.ndarray, place: tuple[float, 
     X, y, window = np.vstack([X, place]), np.append(y, 1), (-2, 11, -1, 9)
     axes.scatter(*place, 520, facecolors="none", edgecolors=RED, linewidths=1.6, zorder=4)
     try:
-        w, b, alpha = find_optimum(X, y)
+        w, b, alpha = find_optimum(X[:-1], y[:-1])
+        alpha = np.append(alpha, 0)
+        # Exactly on the edge many prices are optimal. The old ones show that nothing need change.
+        if X[-1] @ w + b < 1 - 1e-9:
+            w, b, alpha = find_optimum(X, y)
     except ValueError:
         draw_points(axes, X, y, window=window)
         return "no street exists"
@@ -108,3 +121,32 @@ def plot_newcomer(X: np.ndarray, y: np.ndarray, places: Sequence[tuple[float, fl
         axes.label_outer()
     summary = ". ".join(titles).replace("\n", " ")
     return fig, f"The widest street for several places of one extra, ringed point. {summary}."
+
+
+@picture
+def plot_ball(X: np.ndarray, dual: Callable[[np.ndarray], float]) -> Drawing:
+    """The smallest ball from its primal, and the prices at which `dual` is highest."""
+    precise = {"method": "SLSQP", "tol": 1e-10}
+    rooms = {"type": "ineq", "fun": lambda v: v[-1] - np.sum((X - v[:-1]) ** 2, axis=1)}
+    *centre, s = minimize(lambda v: v[-1], [*X.mean(axis=0), 0], constraints=rooms, **precise).x
+    shares = minimize(
+        lambda v: -dual(v / v.sum()), np.ones(len(X)), bounds=[(1e-12, 1)] * len(X), **precise
+    ).x
+    alpha = shares / shares.sum()
+    priced = alpha > 1e-4
+
+    fig, axes = figure(size=(5.6, 4.6))
+    axes.add_patch(Circle(tuple(centre), s**0.5, facecolor=(PALE, 0.6), edgecolor=INK))
+    faces = np.where(priced, GREEN, "white")
+    axes.scatter(*X.T, 32 + 500 * alpha, faces, edgecolors=GREEN, zorder=3)
+    axes.plot(*centre, "+", color=INK, markersize=10)
+    for point, price in zip(X[priced], alpha[priced], strict=True):
+        place = {"textcoords": "offset points", "ha": "center", "va": "center", "fontsize": 9}
+        axes.annotate(f"α = {price:.3f}", point, (0, 17), **place)
+    values = f"Least s: {s:.3f}. Highest value of your D: {dual(alpha):.3f}"
+    axes.set(xlabel="x₁", ylabel="x₂", aspect=1, title=f"{values}\n(hollow: α = 0)")
+    axes.margins(0.12)
+    return fig, (
+        f"{len(X)} points in the smallest circle that holds them. Only {priced.sum()}, which lie "
+        f"on the circle, have a price. {values}."
+    )

@@ -95,3 +95,19 @@ def prediction_third_multiplier() -> float:
     ### BEGIN SOLUTION
     return 0
     ### END SOLUTION
+
+
+def ball_dual(alpha: np.ndarray, K: np.ndarray) -> float:
+    """The dual objective of the smallest ball: the lowest L over every c and every s.
+
+    alpha: (N,) prices, none below 0. If they have to meet an equation, then either they
+        meet it but for rounding, to within 1e-9, or they miss it by more than 0.001.
+    K: (N, N) Gram matrix of the points.
+    Returns a number, which is -np.inf if L has no lowest value at these prices.
+    """
+    ### BEGIN SOLUTION
+    # The slope of L in s is 1 - sum(alpha). Where that is 0, the best centre is alpha @ X.
+    if abs(alpha.sum() - 1) > 1e-9:
+        return -np.inf
+    return float(alpha @ np.diag(K) - alpha @ K @ alpha)
+    ### END SOLUTION

@@ -31,11 +31,11 @@ from course_lib.widgets.lagrangian_kkt import explore_newcomer
 #
 # You can see the answer: $x = 3$, at a cost of 9. But the usual method fails. The slope there is 6, not 0. We stopped because we hit a wall.
 #
-# So take the wall away, and charge for trespassing instead. Call $x - 3$ the **room** that the constraint has: positive on the allowed side, negative beyond the wall. Choose a price $\alpha \ge 0$ (alpha), and subtract price times room from the cost:
+# So take the wall away, and charge for trespassing instead. Call $x - 3$ the **room** that the constraint has (usually, its *slack* or *surplus*): positive on the allowed side, negative beyond the wall. Choose a price $\alpha \ge 0$ (alpha), and subtract price times room from the cost:
 #
 # $$L(x, \alpha) = x^2 - \alpha\,(x - 3).$$
 #
-# Negative room now costs a fine, and positive room earns a reward. $L$ is called the **Lagrangian**, and the price is a **Lagrange multiplier**. With no wall, we can set the slope to 0:
+# Negative room now costs a fine, and positive room earns a reward. $L$ is called the **Lagrangian**, and the usual name of a price is a **Lagrange multiplier**, or *dual variable*. With no wall, we can set the slope to 0:
 #
 # $$2x - \alpha = 0, \qquad \text{so} \qquad x = \frac{\alpha}{2}.$$
 #
@@ -72,7 +72,7 @@ plots.plot_prices()
 #
 # $$D(\alpha) \ \le\ L(x, \alpha) \ \le\ x^2.$$
 #
-# The first step holds because $D(\alpha)$ is the lowest that $L$ gets at this price. The second holds because price times room is not negative, and $L$ subtracts it. So *every dual value is a floor under every feasible primal value*. This is **weak duality**, and the argument works for any problem.
+# The first step holds because $D(\alpha)$ is the lowest that $L$ gets at this price. The second holds because price times room is not negative, and $L$ subtracts it. So *every dual value is a floor under every feasible primal value*, or in the usual words a *lower bound*. This is **weak duality**, and the argument works for any problem.
 #
 # Here the highest floor touches the minimum: $D'(\alpha) = 3 - \alpha/2$ is 0 at $\alpha = 6$, and $D(6) = 9$. When the two values are equal, we have **strong duality**. It can fail in general. But it holds whenever the objective is convex, the constraints are linear, and the primal has a solution. That is the one theorem that we take on trust, and it covers the SVM on separable data.
 #
@@ -192,7 +192,7 @@ if ready("lagrangian"):
 #
 # The first says that the best weights are a weighted sum of the training points. Positive points pull $w$ towards themselves and negative points push it away, each as strongly as its price. We write $w_\alpha$ for this sum.
 #
-# The second has no $b$ in it, so it is a demand on the prices: the two classes' totals must be equal. We call such prices **balanced**. If the **imbalance** $\sum_i \alpha_i y_i$ is not 0, then $L$ is a sloping straight line in $b$, like the one of slope 0.5 that we just measured, and you could drive it down for ever. The opponent wants $L$ high, and so chooses only balanced prices.
+# The second has no $b$ in it, so it is a demand on the prices: the two classes' totals must be equal. We call such prices **balanced**; books say that they meet the dual's *equality constraint*. If the **imbalance** $\sum_i \alpha_i y_i$ is not 0, then $L$ is a sloping straight line in $b$, like the one of slope 0.5 that we just measured, and you could drive it down for ever. The opponent wants $L$ high, and so chooses only balanced prices.
 #
 # ### Exercise 2: weights from multipliers
 #
@@ -399,7 +399,7 @@ if ready("lagrangian", "dual_objective", "duality_gap"):
 #
 # $$\alpha_i\, r_i = 0 \quad \text{for every } i.$$
 #
-# A constraint with room to spare (a *slack* one) has no price. Collect everything that we have used, and you have the **Karush–Kuhn–Tucker (KKT) conditions**. A computer meets them only roughly, so beside each stands its **residual**: the size of its worst violation, or 0 if there is none.
+# A constraint with room to spare (a *slack* or *inactive* one) has no price. Collect everything that we have used, and you have the **Karush–Kuhn–Tucker (KKT) conditions**. A computer meets them only roughly, so beside each stands its **residual**: the size of its worst violation, or 0 if there is none.
 #
 # | condition | it says | its residual |
 # |---|---|---|
@@ -490,7 +490,7 @@ plots.plot_newcomer(X, y, [(10, 1), (7.5, 1), (6, 1)])
 
 
 # %% [markdown]
-# Nothing at all changes until the point touches the edge, at $x_1 = 8$. Beyond that it has a price, and the street must turn and narrow to make way. By $(6, 1)$, two of the old support vectors have been relieved, and a point at the top has been called in.
+# Nothing at all changes until the point crosses the edge, at $x_1 = 8$. Beyond that it must have a price, and the street must turn and narrow to make way. By $(6, 1)$, two of the old support vectors have been relieved, and a point at the top has been called in.
 #
 # ### Predict before you run
 #
@@ -591,6 +591,7 @@ if ready("dual_objective", "kkt_residuals"):
         residuals = kkt_residuals(np.zeros(2), 0.0, np.full(4, t), X_xor, y_xor)
         print(f"t = {t:<6g} D = {value:<6g} residuals", np.abs(residuals).tolist())
 
+
 # %% [markdown]
 # The four pulls cancel, so $w_\alpha = 0$ and $D = 4t$, which has no maximum. Stationarity holds perfectly all the way. But primal feasibility never does, and with a price on a broken constraint, complementary slackness fails too. This is the game again: whatever you choose, some point trespasses, and the opponent raises the price for ever. A hard margin needs separable data.
 
@@ -623,15 +624,62 @@ if ready("dual_objective", "kkt_residuals"):
 # - The weights are $\sum_i \alpha_i y_i x_i$. Only points on the edges can have a price, and any point that has one gives $b$.
 # - At the hard-margin optimum, $\|w\|^2 = \sum_i \alpha_i$.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $\alpha$ | `alpha` | $(N,)$ | the multipliers, or prices |
-# | $r_i$ | | number | the room of point $i$'s constraint |
-# | $w_\alpha$ | `weights_from_alpha` | $(D,)$ | the weights that $\alpha$ describes |
-# | $K$ | `K` | $(N, N)$ | the Gram matrix of dot products |
-# | $D(\alpha)$ | `dual_objective` | number | the dual objective (a plain $D$ still counts features) |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $\alpha$ | `alpha` | $(N,)$ | the multipliers, or prices | Lagrange multipliers, dual variables |
+# | $r_i$ | | number | the room of point $i$'s constraint | the constraint's slack; at 0 it is *active* |
+# | $w_\alpha$ | `weights_from_alpha` | $(D,)$ | the weights that $\alpha$ describes | the primal–dual relationship |
+# | $K$ | `K` | $(N, N)$ | the Gram matrix of dot products | Gram matrix, kernel matrix |
+# | $D(\alpha)$ | `dual_objective` | number | the dual objective (a plain $D$ still counts features) | Lagrange dual function; a floor is a *lower bound* |
+# | $\sum_i \alpha_i y_i = 0$ | | | the prices balance | the equality constraint, $y^\top \alpha = 0$ |
 #
 # We can recognise the best prices when we see them. In lesson 8 you will write the algorithm that finds them.
+
+# %% [markdown]
+# ## Challenge
+#
+# *This section is optional, and its formula is not on the page.* The recipe of this lesson is not tied to streets. Here is a problem with no labels at all: find the smallest ball that holds every point (usually, the *minimum enclosing ball*). Its radius is the $R$ of lesson 6's capacity bound. With a centre $c$, and $s$ for the squared radius, we want to
+#
+# $$\text{minimise} \quad s \qquad \text{subject to} \quad \|x_i - c\|^2 \le s \quad \text{for every } i.$$
+#
+# Derive its dual, on paper. Give each point a room and a price, and write down $L(c, s, \alpha)$. Then fix the prices, and find the lowest value of $L$ over every $c$ and every $s$, negative ones included. That is $D(\alpha)$. For some prices there is no lowest value, and $D = -\infty$: part of the task is to find out which. Write the result so that the points appear only through $K$.
+#
+# **To check your formula,** take $x = 1$ and $x = 5$ on a line. The smallest ball has $c = 3$ and $s = 4$. The prices $(\tfrac34, \tfrac14)$ give $D = 3$, a floor under it. The prices $(\tfrac12, \tfrac12)$ give $D = 4$, which closes the gap. The prices $(1, 1)$ give $-\infty$.
+
+# %% nbgrader={"grade": false, "grade_id": "ball_dual", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def ball_dual(alpha: np.ndarray, K: np.ndarray) -> float:
+    """The dual objective of the smallest ball: the lowest L over every c and every s.
+
+    alpha: (N,) prices, none below 0. If they have to meet an equation, then either they
+        meet it but for rounding, to within 1e-9, or they miss it by more than 0.001.
+    K: (N, N) Gram matrix of the points.
+    Returns a number, which is -np.inf if L has no lowest value at these prices.
+    """
+    ### BEGIN SOLUTION
+    # The slope of L in s is 1 - sum(alpha). Where that is 0, the best centre is alpha @ X.
+    if abs(alpha.sum() - 1) > 1e-9:
+        return -np.inf
+    return float(alpha @ np.diag(K) - alpha @ K @ alpha)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_ball_dual", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("ball_dual")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("ball_dual")
+### END HIDDEN TESTS
+
+# %% [markdown]
+# Below, SciPy solves the primal for our fourteen points, and separately looks for the prices that make your $D$ highest. **Before you run it,** decide by complementary slackness which points can have a price.
+
+# %% tags=["experiment"]
+if ready("ball_dual"):
+    plots.plot_ball(X, lambda prices: ball_dual(prices, X @ X.T))
+
+# %% [markdown]
+# The two values meet, which proves that no smaller ball exists. Only points on the rim have a price: a ball has support vectors too. Lesson 12's challenge turns this dual into a detector of unusual points.
 
 # %% tags=["experiment"]
 score_card("07_lagrangian_kkt")

@@ -151,3 +151,33 @@ def as_a_float():
 @wrong("prediction_third_multiplier")
 def a_third():
     return 1 / 3
+
+
+@right("ball_dual")
+def by_distances_between_pairs(alpha, K):
+    lengths = K.diagonal()
+    squared = lengths[:, None] + lengths - 2 * K
+    return (np.outer(alpha, alpha) * squared).sum() / 2 if np.isclose(sum(alpha), 1) else -np.inf
+
+
+@right("ball_dual")
+def distance_by_distance(alpha, K):
+    if not 0.999999 < alpha.sum() < 1.000001:
+        return float("-inf")
+    centre_squared = alpha.dot(K).dot(alpha)
+    return sum(a * (K[i, i] - 2 * K[i].dot(alpha) + centre_squared) for i, a in enumerate(alpha))
+
+
+@wrong("ball_dual", "always_bounded")
+def forgets_the_radius(alpha, K):
+    return np.trace(alpha * K) - np.einsum("i,ij,j", alpha, K, alpha)
+
+
+@wrong("ball_dual", "exact_equation")
+def wants_exactly_one(alpha, K):
+    return alpha.dot(K.diagonal() - K.dot(alpha)) if sum(alpha) == 1 else -np.inf
+
+
+@wrong("ball_dual")
+def the_svms_dual(alpha, K):
+    return alpha.sum() - alpha @ K @ alpha / 2

@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 from sklearn.svm import SVC
 
 from course_lib.black_box import find_optimum
+from course_lib.plots.lagrangian_kkt import draw_newcomer
+from course_lib.plots.style import figure
 from course_lib.reference.lagrangian_kkt import (
+    ball_dual,
     dual_objective,
     duality_gap,
     kkt_residuals,
@@ -131,3 +134,29 @@ def test_a_newcomer_changes_nothing_until_it_passes_the_edge(across):
             find_optimum(X, y)
     else:
         assert np.allclose(find_optimum(X, y)[0], [0.4, 0.3]) == (across >= 8)
+
+
+@pytest.mark.parametrize("place", [(8, 1), (6.5, 3), (5, 5), (2.75, 8), (10, 1)])
+def test_the_slider_gives_no_price_to_a_newcomer_on_or_behind_the_edge(place):
+    assert draw_newcomer(figure()[1], X_TOWNS, Y_TOWNS, place) == "its α = 0.000, margin 2.00"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_balls_dual_is_the_lowest_lagrangian_and_meets_the_primal(seed):
+    rng = np.random.default_rng(seed)
+    X, alpha = rng.normal(2, 1, (7, 3)), rng.dirichlet(np.ones(7))
+
+    def rooms(v):
+        return v[-1] - np.sum((X - v[:-1]) ** 2, axis=1)
+
+    lowest = minimize(lambda v: v[-1] - alpha @ rooms(v), np.zeros(4))
+    assert ball_dual(alpha, X @ X.T) == pytest.approx(lowest.fun)
+    primal = minimize(lambda v: v[-1], np.ones(4), constraints={"type": "ineq", "fun": rooms})
+    dual = minimize(lambda v: -ball_dual(v / v.sum(), X @ X.T), alpha, bounds=[(1e-9, 1)] * 7)
+    assert -dual.fun == pytest.approx(primal.fun, rel=1e-4)
+
+
+def test_the_ball_by_hand():
+    K = np.outer([1, 5], [1, 5])
+    prices = np.array([(0.75, 0.25), (0.5, 0.5), (1, 1)])
+    assert [ball_dual(alpha, K) for alpha in prices] == [3, 4, -np.inf]
