@@ -135,17 +135,18 @@ def plot_ball(X: np.ndarray, dual: Callable[[np.ndarray], float]) -> Drawing:
     alpha = shares / shares.sum()
     priced = alpha > 1e-4
 
-    fig, axes = figure(size=(5.6, 4.6))
+    fig, axes = figure(size=(6.6, 4.4))
     axes.add_patch(Circle(tuple(centre), s**0.5, facecolor=(PALE, 0.6), edgecolor=INK))
     faces = np.where(priced, GREEN, "white")
     axes.scatter(*X.T, 32 + 500 * alpha, faces, edgecolors=GREEN, zorder=3)
     axes.plot(*centre, "+", color=INK, markersize=10)
     for point, price in zip(X[priced], alpha[priced], strict=True):
         place = {"textcoords": "offset points", "ha": "center", "va": "center", "fontsize": 9}
-        axes.annotate(f"α = {price:.3f}", point, (0, 17), **place)
+        outwards = (point - centre) / s**0.5 * [42, 20]
+        axes.annotate(f"α = {price:.3f}", point, outwards, **place)
     values = f"Least s: {s:.3f}. Highest value of your D: {dual(alpha):.3f}"
     axes.set(xlabel="x₁", ylabel="x₂", aspect=1, title=f"{values}\n(hollow: α = 0)")
-    axes.margins(0.12)
+    axes.margins(0.3, 0.12)
     return fig, (
         f"{len(X)} points in the smallest circle that holds them. Only {priced.sum()}, which lie "
         f"on the circle, have a price. {values}."

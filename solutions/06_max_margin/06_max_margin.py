@@ -474,7 +474,9 @@ if ready("solve_primal"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the radius R grows by 100 along with the margin, so R/ρ and the bound are unchanged, and so are the predictions.
+#   - Feedback: Says what the change of units does to the predictions and to the capacity bound, and why.
 # - 1 point: the result is only an upper bound (holding with high probability, for i.i.d. data and a margin fixed beforehand), so lowering it does not guarantee a lower actual error.
+#   - Feedback: Explains what a lower bound does and does not promise about new data.
 #
 # === END MARK SCHEME ===
 

@@ -605,7 +605,9 @@ if ready("dual_objective", "kkt_residuals"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the deleted points have α = 0, so they add nothing to either stationarity sum; the other conditions hold point by point; so the old solution still meets all four KKT conditions, which makes it optimal.
+#   - Feedback: Uses the KKT conditions to explain why deleting the points leaves the boundary alone.
 # - 1 point: no. The newcomer's room is negative, which breaks primal feasibility although it is classified correctly, so the solution must change.
+#   - Feedback: Decides whether the old solution can stand with the newcomer, and names the condition that settles it.
 #
 # === END MARK SCHEME ===
 

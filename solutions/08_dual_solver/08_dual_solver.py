@@ -555,8 +555,11 @@ for name, (w, b) in answers.items():
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the first answer gives $w = (1, 0)$, so every point wants $b = -1$; the violation is 0, and it is optimal.
+#   - Feedback: Works out the wanted biases of the first answer, and judges it by them.
 # - 1 point: the friend's gives $w = (1, 0.5)$ and the wanted biases $(-1, -1.5, -1, -1.5)$; a floor at $-1$ is above a ceiling at $-1.5$, so it is not optimal.
+#   - Feedback: Works out the wanted biases of the friend's answer, and judges it by them.
 # - 1 point: test feasibility (bounds and balance) together with the KKT violation or the duality gap. A test of the violation alone, or a comparison of $\alpha$ with another solver's, does not earn this point.
+#   - Feedback: Gives a complete test of a solver that needs no known answer.
 #
 # === END MARK SCHEME ===
 

@@ -613,8 +613,11 @@ if ready("kernel_scores"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: nothing changes. No multiplier is at the cap (no point has slack), so the same solution meets the KKT conditions for any higher C.
+#   - Feedback: Says what raising C changes, with a reason drawn from the multipliers.
 # - 1 point: γ is too large. Each bump reaches little but its own point, so the machine memorises, and new points score about b.
+#   - Feedback: Identifies what has gone wrong, and how it leads to these numbers.
 # - 1 point: lower γ (or rescale the features), and choose it together with C on validation data, not on training or test data.
+#   - Feedback: Proposes a remedy, and says on which data to judge it.
 #
 # === END MARK SCHEME ===
 

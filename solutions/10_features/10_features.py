@@ -551,8 +551,11 @@ if ready(*STAGES):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: rectifying first gives 2 for the fur and 0 for the sky; pooling first gives 0 for both.
+#   - Feedback: Gives the feature of each region under both orders.
 # - 1 point: responses of opposite sign cancel in a mean unless they are rectified first, so the swap loses texture and fine detail.
+#   - Feedback: Explains what the swap does to the information in the features.
 # - 1 point: training cannot help, because equal features get equal scores under any weights.
+#   - Feedback: Says whether more training could make up for it, and why.
 #
 # === END MARK SCHEME ===
 
