@@ -66,11 +66,9 @@ def mutate(lesson: LessonFolder, exercise: Exercise, secret: str) -> Tally:
     tally = Tally()
     for description, source in mutants(answer_source(exercise)):
         answer = {exercise.name: define(exercise, source)}
-        if run_check(key, answer).score < key.max_score:
+        if run_check(key, answer).share < 1:
             tally.caught += 1
-        elif all(
-            run_check(k, answer).score == k.max_score for k in map(wider_key, range(_WIDER_SAMPLES))
-        ):
+        elif all(run_check(k, answer).share == 1 for k in map(wider_key, range(_WIDER_SAMPLES))):
             tally.equivalent.append(description)
         else:
             tally.survivors.append(description)

@@ -47,6 +47,8 @@ def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) 
         hints=list(exercise.hints),
         cases=[replace(c, inputs=to_plain(c.inputs), facts=to_plain(c.facts)) for c in cases],
         mistakes=[],
+        points=lesson.points(exercise),
+        challenge=exercise.challenge,
     )
     for case, call in zip(key.cases, _calls(key, exercise, None), strict=True):
         if "error" in call:

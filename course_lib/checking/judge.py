@@ -22,12 +22,12 @@ _UNREADABLE = (AttributeError, TypeError, ValueError, LookupError, ArithmeticErr
 
 
 def judge(key: Key, observation: Any) -> Report:
-    report = Report(key.name, key.max_score, key.section, hint_count=len(key.hints))
+    report = Report(key.name, key.max_score, key.section, key.challenge, len(key.hints))
     try:
         with np.errstate(all="ignore"):
             _fill(report, key, observation)
     except _UNREADABLE:
-        report = Report(key.name, key.max_score, key.section)
+        report = Report(key.name, key.max_score, key.section, key.challenge)
         report.messages.append("Your function's results came back in a form that cannot be judged.")
     return report
 
@@ -58,7 +58,8 @@ def _fill(report: Report, key: Key, observation: dict[str, Any]) -> None:
     report.parts = {part.name: spoiled.isdisjoint(part.aspects) for part in key.parts}
     earned = sum(part.points for part in key.parts if report.parts[part.name])
     conduct = _conduct(key, calls, observation, values_right=not spoiled)
-    report.score = round(float(earned * math.prod(SHARE_KEPT[name] for name in conduct)), 2)
+    kept = math.prod(SHARE_KEPT[name] for name in conduct)
+    report.share = kept * earned / sum(part.points for part in key.parts)
 
     mistakes = diagnose(key, calls, faults, set(conduct))
     report.mistakes = [mistake.id for mistake in mistakes]

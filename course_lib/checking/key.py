@@ -64,10 +64,13 @@ class Key:
     hints: list[str]
     cases: list[Case]
     mistakes: list[KnownMistake]
+    # What the exercise counts for in its lesson. The parts share it in proportion to their own.
+    points: float
+    challenge: bool
 
     @property
     def max_score(self) -> float:
-        return float(sum(part.points for part in self.parts))
+        return float(self.points)
 
     def task(self) -> dict[str, Any]:
         """What `observe` needs. It holds no expected value, so student code may see it."""

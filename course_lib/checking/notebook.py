@@ -49,9 +49,10 @@ def score_card(lesson: str) -> None:
     names = _callers_names()
     reports = [run_check(key, names) for key in visible_keys(lesson)]
     score, maximum = sum(r.score for r in reports), sum(r.max_score for r in reports)
+    reports.sort(key=lambda report: report.challenge)
     display.note(
         f"{score:g} of {maximum:g} autograded points",
-        *(f"{MARKS[report.state]} {report.headline}" for report in reports),
+        *(f"{MARKS[r.state]} {'Challenge, ' * r.challenge}{r.headline}" for r in reports),
         "Grading also tries cases that you cannot see here, and a person marks written answers.",
         tone=display.GOOD if score == maximum else display.NEUTRAL,
     )

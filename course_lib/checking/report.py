@@ -37,26 +37,65 @@ class Report:
     name: str
     max_score: float
     section: str
-    score: float = 0.0
-    attempted: bool = True
+    challenge: bool = False
     hint_count: int = 0
+    # How much of the exercise was earned, from 0 to 1. It tells right from wrong at 0 points too.
+    share: float = 0.0
+    attempted: bool = True
     parts: dict[str, bool] = field(default_factory=dict)
     mistakes: list[str] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     example: Example | None = None
 
     @property
+    def score(self) -> float:
+        return self.max_score if self.share == 1 else round(self.share * self.max_score, 2)
+
+    @property
     def state(self) -> str:
         if not self.attempted:
             return NOT_ATTEMPTED
-        return RIGHT if self.score == self.max_score else WRONG
+        return RIGHT if self.share == 1 else WRONG
 
     @property
     def headline(self) -> str:
         if not self.attempted:
             return f"{self.name}: not attempted yet."
+        if not self.max_score:
+            return f"{self.name}: {'right' if self.state == RIGHT else 'not right yet'}."
         unit = "point" if self.max_score == 1 else "points"
         return f"{self.name}: {self.score:g} of {self.max_score:g} {unit}."
+
+    def data(self) -> dict[str, Any]:
+        """All that `text` says, as JSON's own types. Words between backticks are code."""
+        examples = [self.example] if self.example and self._faults() else []
+        return {
+            "name": self.name,
+            "state": self.state,
+            "score": self.score,
+            "max_score": self.max_score,
+            "challenge": self.challenge,
+            "section": self.section,
+            "mistakes": list(self.mistakes),
+            "waits_for": [],
+            "headline": self.headline,
+            "sentences": self._diagnosis(),
+            "examples": [
+                {
+                    "title": example.title,
+                    "hidden": example.hidden,
+                    "faults": [
+                        {
+                            "text": fault.text,
+                            "entries": [e.strip() for e in _wrong_positions(fault)],
+                        }
+                        for fault in example.faults
+                        if fault.text
+                    ],
+                }
+                for example in examples
+            ],
+        }
 
     def text(self) -> str:
         lines = [self.headline, *self._diagnosis()]

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from numbers import Real
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from course_lib.checking.compare import Fault, compare
 from course_lib.checking.key import Case
+from course_lib.checking.typed import Answer, read_answer
 
 
 class Malformed(Exception):
@@ -55,7 +55,7 @@ class Prediction(Rule):
         answer = function()
         if answer is None:
             raise Malformed("Your function returned `None`. Write `return` before your prediction.")
-        digest = hashlib.sha256(_canonical(answer).encode()).hexdigest()
+        digest = hashlib.sha256(_canonical(read_answer(answer)).encode()).hexdigest()
         return {self.returns[0]: f"sha256:{digest[:16]}"}
 
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
@@ -68,20 +68,8 @@ def load_rule(name: str, returns: list[str]) -> Rule:
     return resolve_name(name)(returns)
 
 
-def _canonical(answer: Any) -> str:
-    """One spelling for 9, 9.0 and "9", for "B" and " (b) ", and for a list and a tuple."""
-    if isinstance(answer, np.ndarray | np.generic):
-        answer = answer.tolist()
-    if isinstance(answer, set | frozenset):
-        answer = sorted(answer)
-    if isinstance(answer, list | tuple):
+def _canonical(answer: Answer) -> str:
+    """Numbers agree if their first three digits do."""
+    if isinstance(answer, tuple):
         return ",".join(map(_canonical, answer))
-    if isinstance(answer, Real):
-        return f"{round(float(answer), 9) + 0.0:.3g}"
-    words = str(answer).strip().rstrip(".").strip("()[] ").casefold()
-    if "," in words:
-        return _canonical(words.split(","))
-    try:
-        return _canonical(float(words))
-    except ValueError:
-        return words
+    return answer if isinstance(answer, str) else f"{round(answer, 9) + 0.0:.3g}"

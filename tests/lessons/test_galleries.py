@@ -1,6 +1,7 @@
 """Right answers earn every point and wrong ones lose some, whatever the course's secret."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -32,8 +33,8 @@ def entries_for(lesson, exercise):
 
 def complaint(entry, report):
     if entry.right:
-        return report.score < report.max_score and "is right, but lost points"
-    if report.score == report.max_score:
+        return report.share < 1 and "is right, but lost points"
+    if report.share == 1:
         return "is wrong, but earned every point"
     if not set(entry.mistakes) <= set(report.mistakes):
         return f"should be told of {entry.mistakes}, but was told of {report.mistakes}"
@@ -47,7 +48,7 @@ def test_gallery(lesson, exercise, thorough):
     count = int(os.environ.get("GALLERY_SEEDS", 50 if thorough else 2))
     entries = list(entries_for(lesson, exercise))
     for secret in [None, *(f"secret {n}" for n in range(count))]:
-        key = record(folder_of(lesson), exercise, secret)
+        key = replace(record(folder_of(lesson), exercise, secret), points=exercise.points)
         complaints = []
         for label, entry in entries:
             report = run_check(key, {exercise.name: entry.function})
