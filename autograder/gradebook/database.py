@@ -5,35 +5,21 @@ This is plain SQL, because nbgrader's own classes take seconds to import and com
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.gradebook.history import sign, user_name
+from autograder.gradebook.schema import ADDITIONS, nbgrader_schema
 from autograder.notebooks.lesson import Lesson
 
 COURSE_ID = "svm-course"
 NEW_ID = "lower(hex(randomblob(16)))"
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
 
-# nbgrader ignores tables that it does not know, and one file means one transaction for both.
-ADDITIONS = (
-    # How a submitted notebook was graded: from what, with what notes and diagnoses.
-    """CREATE TABLE IF NOT EXISTS svm_record (
-        id TEXT PRIMARY KEY, files TEXT NOT NULL, checks TEXT NOT NULL, details TEXT NOT NULL)""",
-    # What is known of each file in submitted/, so that an unchanged one is not read again.
-    """CREATE TABLE IF NOT EXISTS svm_file (
-        path BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL, lesson TEXT)""",
-    # Marks and comments on cells that have left their lesson, in case they come back.
-    """CREATE TABLE IF NOT EXISTS svm_shelf (
-        notebook_id TEXT, name TEXT,
-        manual_score FLOAT, extra_credit FLOAT, manual_comment TEXT)""",
-    "CREATE INDEX IF NOT EXISTS svm_shelved ON svm_shelf (notebook_id, name)",
-    "CREATE INDEX IF NOT EXISTS svm_grades ON grade (notebook_id)",
-    "CREATE INDEX IF NOT EXISTS svm_comments ON comment (notebook_id)",
-    "CREATE INDEX IF NOT EXISTS svm_notebooks ON submitted_notebook (assignment_id)",
-)
 CELL_TABLES = {
     "GradeCell": "grade_cells",
     "TaskCell": "task_cells",
@@ -55,6 +41,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER)) as db:
             _complete_schema(db)
+            sign(db, user_name)
             with db:
                 yield db
     except sqlite3.DatabaseError as error:
@@ -71,15 +58,14 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def _complete_schema(db: sqlite3.Connection) -> None:
-    def has(name: str) -> bool:
-        return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())
-
-    if has("svm_notebooks"):
+    edition = zlib.crc32("".join(ADDITIONS).encode()) >> 1
+    if db.execute("PRAGMA user_version").fetchone() == (edition,):
         return
     with transaction(db):
-        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        for statement in (*([] if has("assignment") else schema.split(";")), *ADDITIONS):
+        is_new = not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'assignment'").fetchone()
+        for statement in (*(nbgrader_schema() if is_new else ()), *ADDITIONS):
             db.execute(statement)
+        db.execute(f"PRAGMA user_version = {edition}")
 
 
 def register(db: sqlite3.Connection, lesson: Lesson) -> None:

@@ -7,7 +7,6 @@ score, so it stays right when marks change in formgrader.
 import math
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
@@ -19,13 +18,6 @@ from autograder.gradebook.database import open_gradebook, transaction
 from autograder.times import in_zone, loaded, stored
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-# nbgrader has no place for a rate or a zone, nor for an extension granted before the work arrives.
-TABLES = """
-CREATE TABLE IF NOT EXISTS late_policy (
-    lesson TEXT PRIMARY KEY, timezone TEXT NOT NULL, percent_per_day REAL NOT NULL);
-CREATE TABLE IF NOT EXISTS granted_extension (
-    lesson TEXT, student TEXT, days REAL, until TEXT, PRIMARY KEY (lesson, student));
-"""
 
 
 @dataclass(frozen=True)
@@ -53,12 +45,12 @@ def read_deadlines(course: Course) -> dict[str, Deadline]:
     """Every lesson's deadline. One with no zone of its own has the zone that was named last."""
     if not course.gradebook.exists():
         return dict.fromkeys(course.lessons(), Deadline(get_localzone()))
-    with _database(course) as db:
+    with open_gradebook(course) as db:
         return _deadlines(course, db)
 
 
 def save_deadline(course: Course, lesson: str, deadline: Deadline) -> None:
-    with _database(course, lesson) as db:
+    with open_gradebook(course, [lesson]) as db:
         due = stored(deadline.due) if deadline.due else None
         db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", (due, lesson))
         policy = (lesson, str(deadline.zone), deadline.percent_per_day)
@@ -69,14 +61,14 @@ def save_extension(
     course: Course, lesson: str, student: str, days: float, until: datetime | None
 ) -> None:
     """Replaces any earlier extension. `until` stays put when the due date moves; `days` moves."""
-    with _database(course) as db:
+    with open_gradebook(course) as db:
         extension = (lesson, student, days, stored(until) if until else None)
         db.execute("REPLACE INTO granted_extension VALUES (?, ?, ?, ?)", extension)
 
 
 def save_times(course: Course, lesson: str, times: dict[str, datetime]) -> None:
     """Corrects when students handed in work that has been graded."""
-    with _database(course) as db:
+    with open_gradebook(course) as db:
         db.executemany(
             """UPDATE submitted_assignment SET timestamp = ? WHERE student_id = ?
             AND assignment_id = (SELECT id FROM assignment WHERE name = ?)""",
@@ -91,7 +83,7 @@ def apply_late_penalties(course: Course) -> None:
     """
     if not course.gradebook.exists():
         return
-    with _database(course) as db, transaction(db):
+    with open_gradebook(course) as db, transaction(db):
         deadlines = _deadlines(course, db)
         rows = db.execute("""
             SELECT a.name, s.id, s.student_id, s.timestamp, s.extension, n.id, n.notebook_id,
@@ -155,10 +147,3 @@ def _extensions(
         # Days are counted on local clocks, so that 23:59 stays 23:59 when summer time begins.
         moved = loaded(until) if until else due.astimezone(zone) + timedelta(days=days)
         yield student, max(due, moved.astimezone(UTC))
-
-
-@contextmanager
-def _database(course: Course, *lessons: str) -> Iterator[sqlite3.Connection]:
-    with open_gradebook(course, lessons) as db:
-        db.executescript(TABLES)
-        yield db

@@ -120,6 +120,7 @@ def test_our_gradebook_has_the_schema_of_nbgraders(tmp_path, monkeypatch):
     def schema(path):
         with closing(sqlite3.connect(path)) as db:
             query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'svm%'"
+            query += " AND name NOT IN ('late_policy', 'granted_extension')"
             return db.execute("SELECT * FROM alembic_version").fetchall(), {
                 (table, pragma): sorted(
                     row[skip:] for row in db.execute(f"PRAGMA {pragma}({table})")

@@ -1,0 +1,69 @@
+"""The gradebook's tables: nbgrader makes its own, and ours lie beside them.
+
+nbgrader ignores tables that it does not know, and one file means one transaction for both.
+"""
+
+import json
+import sqlite3
+from contextlib import suppress
+from importlib.metadata import version
+
+from platformdirs import user_cache_path
+
+from autograder.gradebook.history import TRIGGERS
+
+# Each must be harmless when it is run again: all are run whenever this list has changed.
+ADDITIONS = (
+    # How a submitted notebook was graded: from what, with what notes and diagnoses.
+    """CREATE TABLE IF NOT EXISTS svm_record (
+        id TEXT PRIMARY KEY, files TEXT NOT NULL, checks TEXT NOT NULL, details TEXT NOT NULL)""",
+    # What is known of each file in submitted/, so that an unchanged one is not read again.
+    """CREATE TABLE IF NOT EXISTS svm_file (
+        path BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL, lesson TEXT)""",
+    # Marks and comments on cells that have left their lesson, in case they come back.
+    """CREATE TABLE IF NOT EXISTS svm_shelf (
+        notebook_id TEXT, name TEXT,
+        manual_score FLOAT, extra_credit FLOAT, manual_comment TEXT)""",
+    # nbgrader has no place for a rate or a zone, nor for an extension before the work arrives.
+    """CREATE TABLE IF NOT EXISTS late_policy (
+        lesson TEXT PRIMARY KEY, timezone TEXT NOT NULL, percent_per_day REAL NOT NULL)""",
+    """CREATE TABLE IF NOT EXISTS granted_extension (
+        lesson TEXT, student TEXT, days REAL, until TEXT, PRIMARY KEY (lesson, student))""",
+    """CREATE TABLE IF NOT EXISTS svm_change (
+        at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now')), who TEXT,
+        student TEXT, lesson TEXT, kind TEXT NOT NULL, cell TEXT, before, after)""",
+    "CREATE INDEX IF NOT EXISTS svm_changes ON svm_change (student)",
+    "CREATE INDEX IF NOT EXISTS svm_shelved ON svm_shelf (notebook_id, name)",
+    "CREATE INDEX IF NOT EXISTS svm_grades ON grade (notebook_id)",
+    "CREATE INDEX IF NOT EXISTS svm_comments ON comment (notebook_id)",
+    "CREATE INDEX IF NOT EXISTS svm_notebooks ON submitted_notebook (assignment_id)",
+    *TRIGGERS,
+)
+
+
+def nbgrader_schema() -> list[str]:
+    """The statements of an empty gradebook. Asking takes seconds, so it is once per release."""
+    kept = user_cache_path("svm-course") / f"nbgrader-{version('nbgrader')}-schema.json"
+    with suppress(OSError, ValueError):
+        return json.loads(kept.read_bytes())
+    statements = _ask_nbgrader()
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(statements), encoding="utf-8")
+    return statements
+
+
+def _ask_nbgrader() -> list[str]:
+    from unittest.mock import patch
+
+    from alembic.script import ScriptDirectory
+    from nbgrader import api, dbutil
+
+    # nbgrader would ask the `alembic` program, which is on the path only once it is activated.
+    head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    with (
+        patch.object(api, "get_alembic_version", lambda: head),
+        api.Gradebook("sqlite://") as empty,
+    ):
+        db: sqlite3.Connection = empty.db.connection().connection.driver_connection
+        return [s for s in db.iterdump() if s.startswith(("CREATE", 'INSERT INTO "alembic'))]
