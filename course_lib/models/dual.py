@@ -1,4 +1,4 @@
-"""The binary SVM of lessons 06 to 09, as a scikit-learn estimator."""
+"""The SVM of lessons 06 to 09, as a scikit-learn estimator."""
 
 import warnings
 from numbers import Integral, Real
@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_array
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from course_lib.models.dual_decomposition import NotSeparableError, maximise_dual
-from course_lib.models.dual_gram import Gram, Kernel, chunks
+from course_lib.models.dual_decomposition import NotSeparableError, Solution, maximise_dual
+from course_lib.models.dual_gram import GivenGram, Gram, Kernel, chunks
+from course_lib.models.one_against_one import duel_columns, duels, tally
 
 __all__ = ["DualSVM", "NotSeparableError"]
 
@@ -20,23 +23,25 @@ MEBIBYTE = 2**20
 
 
 class DualSVM(ClassifierMixin, BaseEstimator):
-    """A binary SVM, trained through its dual.
+    """An SVM, trained through its dual. More than two classes go one against one.
 
     Args:
         C: the cap on each multiplier. `np.inf` is the hard margin.
-        kernel: "linear", "poly" or "rbf".
+        kernel: "linear", "poly", "rbf", or "precomputed" if X holds the kernel's values.
         gamma: the kernel's scale. "scale" is 1 / (D * X.var()), and "auto" is 1 / D.
         tol: the largest KKT violation that counts as converged.
         degree, coef0: the polynomial kernel is (gamma <x, z> + coef0) ** degree.
+        class_weight: a factor on C for each class, as {label: factor}, or "balanced".
+        decision_function_shape: "ovr" for a score for each class, "ovo" for each two.
         memory_mb: the most memory, in MiB, that kernel values may take at any time.
         max_iter: the most rounds. Each optimises a few hundred multipliers or more.
 
     Attributes:
-        classes_, support_, support_vectors_, n_support_, dual_coef_, intercept_ and, for the
-            linear kernel, coef_: as in scikit-learn's SVC.
-        objective_: the dual objective reached.
+        classes_, class_weight_, support_, support_vectors_, n_support_, dual_coef_, intercept_
+            and, for the linear kernel, coef_: as in scikit-learn's SVC.
+        objective_: the dual objective reached, summed over the pairs of classes.
         kkt_violation_: what is left of the KKT violation. Above `tol`, `fit` warns.
-        n_iter_: the number of rounds.
+        n_iter_: the number of rounds, for the pair of classes that took most.
     """
 
     def __init__(
@@ -48,6 +53,8 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         *,
         degree: int = 3,
         coef0: float = 0.0,
+        class_weight: dict[Any, float] | str | None = None,
+        decision_function_shape: str = "ovr",
         memory_mb: float = 1024,
         max_iter: int = 5000,
     ) -> None:
@@ -57,107 +64,175 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         self.tol = tol
         self.degree = degree
         self.coef0 = coef0
+        self.class_weight = class_weight
+        self.decision_function_shape = decision_function_shape
         self.memory_mb = memory_mb
         self.max_iter = max_iter
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Train on (N, D) points and (N,) labels of two classes."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Train on (N, D) points, or their (N, N) Gram matrix. A sample's weight scales its cap."""
         self.__dict__.pop("support_", None)  # A failed fit must not leave half of an older model.
         self._check_settings()
         points, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
-        classes, positive = np.unique(labels, return_inverse=True)
-        if len(classes) == 1:
+        self.classes_, class_of = np.unique(labels, return_inverse=True)
+        count = len(self.classes_)
+        if count == 1:
             raise ValueError("y holds only one class, and a boundary needs points on both sides.")
-        if len(classes) > 2:
-            raise ValueError(
-                f"Only binary classification is supported, and y holds {len(classes)} classes. "
-                "Wrap DualSVM in scikit-learn's OneVsOneClassifier, or use LinearSVM."
-            )
-        signs = 2.0 * positive - 1
-        gram = self._gram(points)
-        solution = maximise_dual(gram, signs, float(self.C), self.tol, self.max_iter)
+        weights = self._weights_of(labels, class_of, sample_weight)
+        prepared = self._settle_kernel(points)
 
-        alpha = solution.alpha
-        support = np.flatnonzero(alpha)
-        self.classes_ = classes
-        self.support_ = support[np.argsort(signs[support], kind="stable")]
-        self.support_vectors_ = points[self.support_]
-        self.n_support_ = np.bincount(positive[support], minlength=2)
-        self.dual_coef_ = (alpha * signs)[None, self.support_]
-        self.intercept_ = np.array([solution.bias])
+        # As in SVC, a positive score means the second of two classes, but the first of a duel.
+        first_sign = -1.0 if count == 2 else 1.0
+        coefficients, solutions = np.zeros((count - 1, len(labels))), []
+        for first, second in duels(count):
+            index = np.flatnonzero(((class_of == first) | (class_of == second)) & (weights > 0))
+            in_first = class_of[index] == first
+            signs = np.where(in_first, first_sign, -first_sign)
+            solution = self._solve(prepared, index, signs, self.C * weights[index])
+            coefficients[np.where(in_first, second - 1, first), index] = solution.alpha * signs
+            solutions.append(solution)
+
+        support = np.flatnonzero(coefficients.any(axis=0))
+        self.support_ = support[np.argsort(class_of[support], kind="stable")]
+        given = self.kernel == "precomputed"
+        self.support_vectors_ = np.empty((0, 0)) if given else points[self.support_]
+        self.n_support_ = np.bincount(class_of[support], minlength=count)
+        self.dual_coef_ = coefficients[:, self.support_]
+        self.intercept_ = np.array([solution.bias for solution in solutions])
         if self.kernel == "linear":
-            self._weights = self.dual_coef_ @ gram.X[self.support_]
-            self.intercept_ -= self._weights @ self._centre
-        self.objective_ = float(solution.objective)
-        self.kkt_violation_ = float(solution.violation)
-        self.n_iter_ = solution.rounds
-        if not solution.violation <= self.tol:
-            more = "raise max_iter" if solution.rounds == self.max_iter else "raise tol"
-            warnings.warn(
-                f"DualSVM did not converge: after {solution.rounds} rounds the KKT violation is "
-                f"{solution.violation:.2g}, above tol={self.tol:g}. Standardise the features, "
-                f"lower C or {more}.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
+            self._coef = duel_columns(self.dual_coef_, self.n_support_).T @ prepared[self.support_]
+            self.intercept_ -= self._coef @ self._centre
+        self._report(solutions)
         return self
 
     @property
     def coef_(self) -> np.ndarray:
-        """The (1, D) weights, which only the linear kernel has."""
+        """The weights, a row for each two classes, which only the linear kernel has."""
         check_is_fitted(self)
         if self._kernel.name != "linear":
             raise AttributeError("coef_ exists only for the linear kernel.")
-        return self._weights
+        return self._coef
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """The (N,) scores. A positive score means `classes_[1]`."""
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
-        if self._kernel.name == "linear":
-            return points @ self.coef_[0] + self.intercept_[0]
-        support = self.support_vectors_ - self._centre
-        # A kernel holds up to four arrays the size of its result.
-        entries = min(int(self.memory_mb * MEBIBYTE) // 32, 2**20)
-        scores = np.empty(len(points))
-        for part in chunks(len(points), entries // max(len(support), 1)):
-            scores[part] = self._kernel(points[part] - self._centre, support) @ self.dual_coef_[0]
-        return scores + self.intercept_[0]
+        """For two classes, (N,) scores, where a positive one means `classes_[1]`.
+
+        For more, each class's wins, with ties parted by less than 1/3, or each duel's score.
+        """
+        scores = self._duel_scores(X)
+        if len(self.classes_) == 2:
+            return scores[:, 0]
+        if self.decision_function_shape == "ovo":
+            return scores
+        wins, leads = tally(scores, len(self.classes_))
+        return wins + leads / (3 * (np.abs(leads) + 1))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The (N,) predicted labels."""
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
+        """The (N,) predicted labels. Of classes with equally many wins, the first is taken."""
+        scores = self._duel_scores(X)
+        if len(self.classes_) == 2:
+            return self.classes_[(scores[:, 0] > 0).astype(int)]
+        return self.classes_[tally(scores, len(self.classes_))[0].argmax(axis=1)]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "support_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
 
-    def _gram(self, points: np.ndarray) -> Gram:
-        """Settle the kernel, and make its Gram matrix ready for use."""
-        D = points.shape[1]
+    def _duel_scores(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        if self._kernel.name == "linear":
+            return points @ self.coef_.T + self.intercept_
+        columns = duel_columns(self.dual_coef_, self.n_support_)
+        if self._kernel.name == "precomputed":
+            return points[:, self.support_] @ columns + self.intercept_
+        support = self.support_vectors_ - self._centre
+        # A kernel holds up to four arrays the size of its result.
+        entries = min(int(self.memory_mb * MEBIBYTE) // 32, 2**20)
+        scores = np.empty((len(points), len(self.intercept_)))
+        for part in chunks(len(points), entries // max(len(support), 1)):
+            scores[part] = self._kernel(points[part] - self._centre, support) @ columns
+        return scores + self.intercept_
+
+    def _weights_of(
+        self, labels: np.ndarray, class_of: np.ndarray, sample_weight: ArrayLike | None
+    ) -> np.ndarray:
+        """Each sample's factor on C."""
+        self.class_weight_ = compute_class_weight(
+            self.class_weight, classes=self.classes_, y=labels
+        )
+        weights = self.class_weight_[class_of]
+        if sample_weight is not None:
+            given = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+            if given.shape != labels.shape:
+                raise ValueError(f"sample_weight has shape {given.shape}, and y {labels.shape}.")
+            weights = weights * given
+        if not (np.isfinite(weights) & (weights >= 0)).all():
+            raise ValueError("Class and sample weights must be finite, and not negative.")
+        if (weightless := self.classes_[np.bincount(class_of, weights) == 0]).size:
+            raise ValueError(
+                f"Every sample of the class {weightless.tolist()[0]!r} has a weight of zero. "
+                "Give one a weight, or leave the class out."
+            )
+        return weights
+
+    def _settle_kernel(self, points: np.ndarray) -> np.ndarray:
+        """Fix gamma and the centre, and return the points as the kernel is to see them."""
+        N, D = points.shape
+        if self.kernel == "precomputed":
+            if N != D or np.abs(points - points.T).max() > 1e-5 * np.abs(points).max():
+                raise ValueError(
+                    'With kernel="precomputed", X is the square and symmetric Gram matrix of '
+                    f"the training points. This X, of shape {points.shape}, is not."
+                )
+            self._kernel = Kernel(self.kernel, 0.0, self.degree, self.coef0)
+            return points
         with np.errstate(over="ignore", invalid="ignore"):
             mean = points.mean(axis=0)
             centred = points - mean
             variance = np.vdot(centred, centred) / centred.size + mean.var()
-            named: dict[Any, float] = {
-                "scale": 1 / (D * variance) if variance else 1,
-                "auto": 1 / D,
-            }
-            gamma = float(named.get(self.gamma, self.gamma))
-            self._kernel = Kernel(self.kernel, gamma, self.degree, self.coef0)
-            # Centring changes neither a linear nor an RBF model, and saves their digits far
-            # from the origin. It would change a polynomial one.
-            self._centre, X = (0 * mean, points) if self.kernel == "poly" else (mean, centred)
-            gram = Gram(X, self._kernel, int(self.memory_mb * MEBIBYTE), self.tol / self.C)
+            scale = 1 / (D * variance) if variance else 1
+        named: dict[Any, float] = {"scale": scale, "auto": 1 / D}
+        gamma = float(named.get(self.gamma, self.gamma))
+        self._kernel = Kernel(self.kernel, gamma, self.degree, self.coef0)
+        # Centring changes neither a linear nor an RBF model, and saves their digits far from the
+        # origin. It would change a polynomial one.
+        self._centre, prepared = (0 * mean, points) if self.kernel == "poly" else (mean, centred)
+        return prepared
+
+    def _solve(
+        self, prepared: np.ndarray, index: np.ndarray, signs: np.ndarray, caps: np.ndarray
+    ) -> Solution:
+        """One duel, between the points at `index`."""
+        whole, budget = len(index) == len(prepared), int(self.memory_mb * MEBIBYTE)
+        gram: Gram | GivenGram
+        if self.kernel == "precomputed":
+            gram = GivenGram(prepared if whole else prepared[np.ix_(index, index)], budget)
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                X = prepared if whole else prepared[index]
+                gram = Gram(X, self._kernel, budget, self.tol / caps.max())
         if not 1e-100 < gram.scale < 1e100:
             raise ValueError("The kernel's values overflow or vanish. Standardise the features.")
-        return gram
+        return maximise_dual(gram, signs, caps, self.tol, self.max_iter)
+
+    def _report(self, solutions: list[Solution]) -> None:
+        self.objective_ = float(sum(solution.objective for solution in solutions))
+        self.kkt_violation_ = float(np.max([solution.violation for solution in solutions]))
+        self.n_iter_ = max(solution.rounds for solution in solutions)
+        if not self.kkt_violation_ <= self.tol:
+            more = "raise max_iter" if self.n_iter_ == self.max_iter else "raise tol"
+            warnings.warn(
+                f"DualSVM did not converge: after {self.n_iter_} rounds the KKT violation is "
+                f"{self.kkt_violation_:.2g}, above tol={self.tol:g}. Standardise the features, "
+                f"lower C or {more}.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
 
     def _check_settings(self) -> None:
         def between(value: Any, low: float, high: float = 1e100, kind: Any = Real) -> bool:
@@ -168,7 +243,18 @@ class DualSVM(ClassifierMixin, BaseEstimator):
                 between(self.C, 1e-100) or between(self.C, np.inf, np.inf),
                 "positive, or np.inf",
             ),
-            "kernel": (self.kernel in ("linear", "poly", "rbf"), '"linear", "poly" or "rbf"'),
+            "kernel": (
+                self.kernel in ("linear", "poly", "rbf", "precomputed"),
+                '"linear", "poly", "rbf" or "precomputed"',
+            ),
+            "class_weight": (
+                self.class_weight in (None, "balanced") or isinstance(self.class_weight, dict),
+                'a dictionary, "balanced" or None',
+            ),
+            "decision_function_shape": (
+                self.decision_function_shape in ("ovr", "ovo"),
+                '"ovr" or "ovo"',
+            ),
             "gamma": (
                 self.gamma in ("scale", "auto") or between(self.gamma, 0),
                 '"scale", "auto" or a number that is not negative',

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from course_lib.models.dual_gram import WIDE, Gram
+from course_lib.models.dual_gram import WIDE, GivenGram, Gram
 from course_lib.models.dual_newton import DenseBlock, ThinBlock, active_set, interior_point
 from course_lib.reference.dual_solver import choose_pair, floors_and_ceilings, pair_step
 
@@ -31,7 +31,7 @@ class Solution:
     rounds: int
 
 
-def positions(alpha: np.ndarray, C: float) -> np.ndarray:
+def positions(alpha: np.ndarray, C: np.ndarray) -> np.ndarray:
     """0 at zero, 1 if free and 2 at the cap.
 
     Lesson 08 takes a tiny multiplier for rounding error. Here bounds are met exactly, and with
@@ -40,17 +40,20 @@ def positions(alpha: np.ndarray, C: float) -> np.ndarray:
     return np.sign(alpha) + (alpha >= C)
 
 
-def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: int) -> Solution:
-    """Improve alpha until the KKT violation is within `tol`, or no more can be done."""
+def maximise_dual(
+    gram: Gram | GivenGram, y: np.ndarray, C: np.ndarray, tol: float, max_rounds: int
+) -> Solution:
+    """Improve alpha until the KKT violation is within `tol`. C holds each point's own cap."""
     # The hard margin gets a cap so high that reaching it would prove the classes inseparable.
-    cap = C if np.isfinite(C) else 1 / (THINNEST_MARGIN**2 * gram.scale)
+    hard = np.isinf(C[0])
+    cap = np.full(len(y), 1 / (THINNEST_MARGIN**2 * gram.scale)) if hard else C
     blocks = BlockOptimiser(gram, y, cap, tol)
     alpha, wanted = np.zeros(len(y)), y.copy()
     least_violation, idle, gain, rounds = np.inf, 0, np.inf, 0
     while True:
         objective = np.sum(alpha * (1 + y * wanted)) / 2
         # Weak duality: a hard margin rho has 1 / (2 rho²) >= objective.
-        if cap != C and objective >= cap / 2:
+        if hard and objective >= cap[0] / 2:
             raise NotSeparableError(
                 "C=inf asks for a hard margin, but this kernel cannot separate the two classes "
                 f"(any margin is below {THINNEST_MARGIN:g} of the data's radius). Use a finite C, "
@@ -71,18 +74,29 @@ def maximise_dual(gram: Gram, y: np.ndarray, C: float, tol: float, max_rounds: i
         if not gain > 0:
             # Rounding spoilt the block. SMO's step on the worst pair always gains something.
             index = pair
-            new = pair_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], 0, 1, cap)
+            new = smo_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], cap[pair])
         change = (new - alpha[index]) * y[index]
         alpha[index] = new
-        with _BLAS.limit(limits=1 if gram.X.shape[1] < WIDE else None):
+        with _BLAS.limit(limits=1 if gram.features < WIDE else None):
             wanted -= gram.times(index[change != 0], change[change != 0])
         rounds += 1
+
+
+def smo_step(
+    alpha: np.ndarray, wanted: np.ndarray, K: np.ndarray, y: np.ndarray, C: np.ndarray
+) -> np.ndarray:
+    """Lesson 08's step for two points, cut short where it would pass the lower of their caps."""
+    new, low = pair_step(alpha, wanted, K, y, 0, 1, C.max()), C.argmin()
+    if new[low] > C[low]:
+        new = (alpha - y * y[low] * (C[low] - alpha[low])).clip(0, C)
+        new[low] = C[low]
+    return new
 
 
 class BlockOptimiser:
     """Chooses each round's working set and its method, by how the earlier rounds went."""
 
-    def __init__(self, gram: Gram, y: np.ndarray, C: float, tol: float) -> None:
+    def __init__(self, gram: Gram | GivenGram, y: np.ndarray, C: np.ndarray, tol: float) -> None:
         self.gram, self.y, self.C, self.tol = gram, y, C, tol
         self.rng = np.random.default_rng(0)
         self.size = 200
@@ -94,7 +108,7 @@ class BlockOptimiser:
         self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, float]:
         """A working set that includes `pair`, its best multipliers, and the objective's gain."""
-        gram, C = self.gram, self.C
+        gram = self.gram
         violation = wanted[pair[0]] - wanted[pair[1]]
         self.rounds += 1
         self.slow_rounds += 1
@@ -103,11 +117,15 @@ class BlockOptimiser:
         index = self._working_set(alpha, wanted, pair)
         # While much is wrong outside the working set, precision inside it is wasted.
         tol = self.tol if len(index) == len(alpha) else max(self.tol, min(violation, 1))
-        alpha, wanted, y = alpha[index], wanted[index], self.y[index]
+        alpha, wanted, y, C = alpha[index], wanted[index], self.y[index], self.C[index]
 
         block: DenseBlock | ThinBlock
         new = None
-        if gram.thin and len(index) > min(2 * gram.X.shape[1], gram.largest_block):
+        if (
+            isinstance(gram, Gram)
+            and gram.thin
+            and len(index) > min(2 * gram.features, gram.largest_block)
+        ):
             block = ThinBlock(gram.X[index])
         else:
             # A large block costs half as much in single precision, and later rounds mend its error.
@@ -118,7 +136,7 @@ class BlockOptimiser:
                 block = DenseBlock(gram.block(index))
         self.ill_conditioned = new is None
         if new is None:
-            near = block.compressed(max(tol / 1000 / C, 1e-15 * gram.scale))
+            near = block.compressed(max(tol / 1000 / C.max(), 1e-15 * gram.scale))
             self.low_rank = isinstance(near, ThinBlock)
             new = interior_point(alpha, wanted, near, y, C, gram.scale, tol / 100)
         change = (new - alpha) * y

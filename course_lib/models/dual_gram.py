@@ -19,6 +19,10 @@ def chunks(count: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
+def _largest_block(budget_bytes: int) -> int:
+    return int((budget_bytes / 4 / 32) ** 0.5)
+
+
 @dataclass(frozen=True)
 class Kernel:
     """One of lesson 09's kernels, with its settings."""
@@ -67,7 +71,8 @@ class Gram:
         diagonal = kernel.from_products(self.norms.copy(), self.norms, self.norms)
         self.scale = float(diagonal.max()) or 1.0
         self.thin = kernel.name == "linear" and 2 * D < N
-        self.largest_block = int((budget_bytes / 4 / 32) ** 0.5)
+        self.features = D
+        self.largest_block = _largest_block(budget_bytes)
         self._chunk = min(self.largest_block**2 // N, 512 if D >= WIDE else max(2**16 // N, 16))
         # Single precision halves the memory and makes exp several times faster.
         single = kernel.name == "rbf" and D < WIDE and np.finfo(np.float32).eps * N**0.5 < harmless
@@ -124,3 +129,21 @@ class Gram:
             self._rows[part, rest] = strip = self._compute(part, rest)
             self._rows[rest, part] = strip.T
         self._slot, self._kept, self._complete = np.arange(N), N, True
+
+
+class GivenGram:
+    """A Gram matrix that the caller has worked out."""
+
+    thin, features = False, 0
+
+    def __init__(self, K: np.ndarray, budget_bytes: int) -> None:
+        self._K = K
+        self.scale = float(np.abs(K.diagonal()).max()) or 1.0
+        self.largest_block = _largest_block(budget_bytes)
+
+    def block(self, index: np.ndarray, rough: bool = False) -> np.ndarray:
+        return self._K[np.ix_(index, index)]
+
+    def times(self, index: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        parts = (weights[part] @ self._K[index[part]] for part in chunks(len(index), 16))
+        return sum(parts, np.zeros(len(self._K)))

@@ -1,7 +1,7 @@
 """Two ways to optimise a block of multipliers at once, both Newton's method on the KKT conditions.
 
-Each takes the block's multipliers and wanted biases (lesson 08), holds alpha @ y fixed, and
-returns new multipliers. `scale` is the largest entry of the Gram matrix, so a change of d in a
+Each takes the block's multipliers, wanted biases (lesson 08) and caps C, holds alpha @ y fixed,
+and returns new multipliers. `scale` is the largest entry of the Gram matrix, so a change of d in a
 multiplier moves a score by at most d * scale.
 """
 
@@ -69,7 +69,7 @@ def active_set(
     wanted: np.ndarray,
     block: DenseBlock,
     y: np.ndarray,
-    C: float,
+    C: np.ndarray,
     scale: float,
     tol: float,
 ) -> np.ndarray | None:
@@ -111,7 +111,7 @@ def interior_point(
     wanted: np.ndarray,
     block: DenseBlock | ThinBlock,
     y: np.ndarray,
-    C: float,
+    C: np.ndarray,
     scale: float,
     tol: float,
 ) -> np.ndarray:
@@ -125,7 +125,7 @@ def interior_point(
     room = np.full((2, len(y)), C / 2)
     slope = y * (wanted - block.times((room[0] - alpha) * y))
     price = np.maximum(-side * slope, 0) + np.abs(slope).mean() + 1
-    bias, ridge, weight = 0.0, 1e-14 * scale, max(scale, 1 / C)
+    bias, ridge, weight = 0.0, 1e-14 * scale, np.maximum(scale, 1 / C)
     for _ in range(80):
         moved = (room[0] - alpha) * y
         residual = wanted - block.times(moved) - bias
@@ -159,7 +159,7 @@ def interior_point(
     return rebalanced(new, y, (new - alpha) @ y, C)
 
 
-def rebalanced(alpha: np.ndarray, y: np.ndarray, excess: float, C: float) -> np.ndarray:
+def rebalanced(alpha: np.ndarray, y: np.ndarray, excess: float, C: np.ndarray) -> np.ndarray:
     """Take a small excess out of alpha @ y, through the free multipliers if they have room."""
     if abs(excess) <= 1e-13 * alpha.max():
         return alpha

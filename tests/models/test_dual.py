@@ -58,7 +58,8 @@ def assert_optimal(model, X, y):
     assert (margins[alpha > 0] <= 1 + model.tol).all()
 
 
-@parametrize_with_checks([DualSVM(), DualSVM(kernel="rbf")])
+# With gamma="scale" a repeated sample changes the kernel, and a weighted one does not, as in SVC.
+@parametrize_with_checks([DualSVM(tol=1e-9), DualSVM(kernel="rbf", gamma=0.5, tol=1e-9)])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -169,7 +170,6 @@ def test_features_of_very_different_scales(kernel, C):
     ("X", "y", "message"),
     [
         ([[0], [1]], [1, 1], "one class"),
-        ([[0], [1], [2]], [0, 1, 2], "3 classes"),
         ([[0], [np.nan]], [0, 1], "NaN"),
         ([[0], [1]], [0, np.nan], "NaN"),
         ([[0], [1]], [0, 1, 1], "inconsistent numbers of samples"),
@@ -189,6 +189,7 @@ def test_bad_data_is_named(X, y, message):
     [
         *[("C", 0), ("C", np.nan), ("C", "1"), ("kernel", "sigmoid"), ("gamma", -1), ("tol", 0)],
         *[("degree", 1.5), ("coef0", -1), ("memory_mb", 0), ("max_iter", 0)],
+        *[("class_weight", "auto"), ("decision_function_shape", "all")],
     ],
 )
 def test_bad_settings_are_named(name, value):
