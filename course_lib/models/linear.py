@@ -14,13 +14,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from course_lib.models.minibatch import Minibatch, hinge_slopes
+from course_lib.models.spread import Spread
 
 # These and the numbers in _descend were chosen on held-out training images.
 PASSES = 5
 SHORTEST_SINGLE_PASS = 150
 FEWEST_STEPS = 500
-SAMPLE_ROWS = 1024
-DAMPED_DIRECTIONS = 64
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):
@@ -42,7 +41,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     coef_, intercept_ : (C, D) and (C,), for raw, flattened samples. Two classes have one row.
-    scale_ : (D,), about each feature's standard deviation.
+    scale_ : (D,), about each feature's standard deviation, without its outliers.
     n_iter_ : steps taken.
     """
 
@@ -72,7 +71,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         size = min(self.batch_size, len(labels))
 
         with np.errstate(all="ignore"):
-            spread = _Spread(samples[rng.permutation(len(labels))[:SAMPLE_ROWS]], rng)
+            spread = Spread(samples, rng)
             weights = self._descend(samples, labels, spread, size, rng).astype(np.float64)
         if not np.isfinite(weights).all():
             raise ValueError(
@@ -111,7 +110,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self,
         X: np.ndarray,
         labels: np.ndarray,
-        spread: "_Spread",
+        spread: Spread,
         size: int,
         rng: np.random.RandomState,
     ) -> np.ndarray:
@@ -134,7 +133,9 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         for step, indices in enumerate(islice(_shuffled_batches(len(X), size, rng), steps)):
             batch.load(indices)
             slopes = hinge_slopes(batch.scores(weights * unit), labels[indices])
-            pull = batch.combine(slopes / size) * unit + penalty * weights
+            pull = (
+                batch.combine(slopes * spread.trust(X, indices) / size) * unit + penalty * weights
+            )
             curvature = variance * min(max(squared_slopes, 1) / 3, classes) + 2 * self.reg
             length = self.learning_rate * (1 - step / steps) / curvature
             weights -= np.float32(length) * spread.damp(pull)
@@ -145,49 +146,6 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
                 if step == averaged[-1] and squared_slopes > noisy:
                     return total / len(averaged)
         return weights
-
-
-class _Spread:
-    """How a sample varies: each feature's mean and scale, and the directions of most variance."""
-
-    def __init__(self, sample: np.ndarray, rng: np.random.RandomState) -> None:
-        # Measuring from one of the samples makes a constant feature exactly zero.
-        shifted = np.subtract(sample, sample[0], dtype=np.result_type(sample, np.float32))
-        offset = shifted.mean(axis=0)
-        shifted -= offset
-        self.mean = sample[0] + offset.astype(np.float64)
-        variance = np.einsum("ij,ij->j", shifted, shifted, dtype=np.float64) / len(sample)
-        # The floor keeps a feature that hardly ever varies from being blown up into noise.
-        floor = 0.1 * np.median(variance[variance > 0]) if variance.any() else 1.0
-        self.scale = np.sqrt(variance + floor)
-        shifted /= self.scale.astype(shifted.dtype)
-
-        variances, directions = _leading_directions(shifted.astype(np.float32, copy=False), rng)
-        self.ceiling = max(float(variances[0]), 1.0)
-        excess = np.maximum(variances - self.ceiling, 0)
-        self.total = float((variance / self.scale**2).sum() - excess.sum())
-        self._directions = directions
-        self._removed = (excess / (excess + self.ceiling))[:, None] * directions
-
-    def damp(self, pull: np.ndarray) -> np.ndarray:
-        """Rescales a step, in place, as if no direction had more variance than `ceiling`."""
-        pull[:, :-1] -= (self._directions @ pull[:, :-1].T).T @ self._removed
-        pull[:, -1] *= self.ceiling
-        return pull
-
-
-def _leading_directions(
-    centred: np.ndarray, rng: np.random.RandomState
-) -> tuple[np.ndarray, np.ndarray]:
-    """The largest variances, ascending, and their directions, by a randomised SVD.
-
-    scikit-learn's own alternates between NumPy's and SciPy's BLAS, whose threads then compete.
-    """
-    probes = rng.standard_normal((centred.shape[1], DAMPED_DIRECTIONS)).astype(np.float32)
-    basis, _ = np.linalg.qr(np.nan_to_num(centred @ probes))
-    basis, _ = np.linalg.qr(np.nan_to_num(centred @ (centred.T @ basis)))
-    _, sizes, directions = np.linalg.svd(np.nan_to_num(basis.T @ centred), full_matrices=False)
-    return sizes[::-1] ** 2 / len(centred), directions[::-1].copy()
 
 
 def _shuffled_batches(count: int, size: int, rng: np.random.RandomState) -> Iterator[np.ndarray]:

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import datasets
-from sklearn.svm import SVC
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from course_lib import models
@@ -103,3 +105,31 @@ def test_only_overlapping_classes_get_a_single_pass(spread, steps):
     X, y = datasets.make_blobs(160 * 16, 10, centers=10, cluster_std=spread, random_state=0)
     assert LinearSVM(batch_size=16).fit(X, y).n_iter_ == steps
     assert LinearSVM(batch_size=16, num_iters=300).fit(X, y).n_iter_ == 300
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 10_000),
+    rows=st.sampled_from([120, 2000, 10_000]),
+    features=st.integers(2, 12),
+    outliers=st.sampled_from([0, 1, 3]),
+    dtype=st.sampled_from([np.float32, np.float64]),
+)
+def test_matches_a_standardised_linear_svc_in_any_units(seed, rows, features, outliers, dtype):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows + 2000, features))
+    y = X[:, 0] + rng.uniform(0, 1) * X[:, 1] + 0.2 * rng.normal(size=len(X)) > rng.uniform(0, 0.7)
+    X = ((X + rng.uniform(-50, 50, features)) * 10 ** rng.uniform(-6, 4, features)).astype(dtype)
+    train, test = slice(rows), slice(rows, None)
+    # The peer is spared the outliers, which would spoil its scaling.
+    peer = make_pipeline(StandardScaler(), LinearSVC()).fit(X[train], y[train])
+    X[rng.integers(rows, size=outliers), rng.integers(2, size=outliers)] = 999_999
+    ours = LinearSVM().fit(X[train], y[train])
+    assert ours.score(X[test], y[test]) > peer.score(X[test], y[test]) - 0.03
+
+
+def test_a_feature_that_the_sampled_rows_never_show_is_learned_in_any_unit():
+    y = np.arange(40_000) % 4000 == 0
+    for unit in (1e-9, 1e9):
+        X = np.column_stack([y * unit, np.arange(len(y)) % 7])
+        assert LinearSVM(reg=1e-5).fit(X, y).predict(X[y]).all()
