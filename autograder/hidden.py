@@ -6,7 +6,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.record import record
-from course_lib.checking.key import visible_key
+from course_lib.checking.finding import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.checking.report import Report
 

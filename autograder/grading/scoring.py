@@ -20,8 +20,9 @@ from autograder.notebooks.lesson import Lesson, LessonCell, Role
 from autograder.notebooks.notebook import text
 from autograder.notebooks.rebuild import Rebuilt
 from autograder.notebooks.statements import statements
+from course_lib.checking.finding import visible_keys
 from course_lib.checking.judge import judge
-from course_lib.checking.key import Key, visible_keys
+from course_lib.checking.key import Key
 
 MOST_ERROR_NOTES = 5
 LONGEST_MESSAGE = 300

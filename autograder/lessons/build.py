@@ -21,7 +21,7 @@ from autograder.lessons.record import record
 from autograder.lessons.release import release
 from course_lib.checking import plain
 from course_lib.checking.compare import same
-from course_lib.checking.key import KEY_FOLDER, visible_key
+from course_lib.checking.finding import KEY_FOLDER
 
 _SCRIPT_FORMAT = {
     "extension": ".py",
@@ -49,7 +49,6 @@ def build(course: Course, lesson: str, *, write: bool, execute: bool | None = No
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", newline="\n")
     if write and stale:
-        visible_key.cache_clear()
         # Jupytext refuses to open a notebook that is newer than its script.
         course.source_script(lesson).touch()
     return stale

@@ -1,13 +1,9 @@
 """A key: all that is needed to check one exercise, with no code of the answer in it."""
 
 from dataclasses import asdict, dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from course_lib.checking import plain
-
-KEY_FOLDER = Path(__file__).parent / "keys"
 
 
 @dataclass
@@ -93,16 +89,3 @@ class Key:
         for name, kind in (("parts", Part), ("cases", Case), ("mistakes", KnownMistake)):
             fields[name] = [kind(**item) for item in fields[name]]
         return cls(**fields)
-
-
-@cache
-def visible_key(name: str) -> Key:
-    paths = {path.stem: path for path in KEY_FOLDER.glob("*/*.json")}
-    if name not in paths:
-        raise LookupError(f"There is no exercise {name!r}. Choose from {', '.join(sorted(paths))}.")
-    return Key.loads(paths[name].read_text(encoding="utf-8"))
-
-
-def visible_keys(lesson: str) -> list[Key]:
-    keys = [visible_key(path.stem) for path in (KEY_FOLDER / lesson).glob("*.json")]
-    return sorted(keys, key=lambda key: key.position)

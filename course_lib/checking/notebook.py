@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from course_lib import display
+from course_lib.checking.earlier import obstacle
+from course_lib.checking.finding import visible_key, visible_keys
 from course_lib.checking.judge import judge
-from course_lib.checking.key import Key, visible_key, visible_keys
+from course_lib.checking.key import Key
 from course_lib.checking.observe import observe
 from course_lib.checking.report import MARKS, RIGHT, Report
 
@@ -34,14 +36,17 @@ def hint(exercise: str | Callable[..., Any], stage: int = 1) -> None:
 def ready(*exercises: str) -> bool:
     """Whether the answers that an experiment uses pass their checks. If not, it says so."""
     names = _callers_names()
-    waiting = [name for name in exercises if run_check(visible_key(name), names).state != RIGHT]
-    if waiting:
+    obstacles = {name: obstacle(name, names) for name in exercises}
+    own = [name for name, found in obstacles.items() if found is None]
+    reasons = [found for found in obstacles.values() if found]
+    if waiting := [name for name in own if run_check(visible_key(name), names).state != RIGHT]:
         listed = ", ".join(f"`{name}`" for name in waiting)
-        display.note(
-            "This cell runs on your own code.",
-            f"It is waiting for {listed}. Read on, and run it again when the check passes.",
+        reasons.insert(
+            0, f"It is waiting for {listed}. Read on, and run it again when the check passes."
         )
-    return not waiting
+    if reasons:
+        display.note("This cell runs on your own code.", *reasons)
+    return not reasons
 
 
 def score_card(lesson: str) -> None:

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from autograder.lessons.record import grading_keys
 from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking.finding import visible_key
 from course_lib.checking.judge import judge
-from course_lib.checking.key import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.reference.dual_solver import solve_dual
 from tests.shipped import folder_of

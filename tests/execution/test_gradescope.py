@@ -18,7 +18,7 @@ from autograder.grading.one_notebook import score_notebook
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import read_notebook
 from autograder.notebooks.rebuild import rebuild
-from course_lib.checking.key import visible_key
+from course_lib.checking.finding import visible_key
 from tests.execution.notebooks import COURSE, LESSON, write_notebook
 
 HIDDEN_TEST = {
