@@ -8,6 +8,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from autograder.errors import CourseError
+from course_lib.widgets.live import WIDGET_VIEW
 
 
 def execute(lesson: str, notebook: NotebookNode) -> None:
@@ -26,7 +27,10 @@ def execute(lesson: str, notebook: NotebookNode) -> None:
         # Images from a data set are not ours to pass on, so only their alt text is stored.
         photographs = "photographs" in cell.metadata.get("tags", [])
         kept = ("text/plain",) if photographs else ("image/png", "text/plain")
+        if "outputs" in cell:
+            # A widget is dead without its kernel. Its still picture is an output of its own.
+            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
-                # The HTML repeats the picture, and a widget is dead without its kernel.
+                # The HTML repeats the picture.
                 output.data = {kind: output.data[kind] for kind in kept}

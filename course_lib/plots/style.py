@@ -72,19 +72,20 @@ def render(draw: Callable[..., Drawing], *args: Any, **kwargs: Any) -> tuple[byt
     return png.getvalue(), alt
 
 
-def image_tag(png: bytes, alt: str) -> str:
+def image_tag(png: bytes, alt: str, classes: str = "") -> str:
     source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-    return f'<img src="{source}" alt="{escape(alt)}" style="max-width: 100%; height: auto">'
+    style = "max-width: 100%; height: auto"
+    return f'<img src="{source}" alt="{escape(alt)}" class="{classes}" style="{style}">'
 
 
-def show(png: bytes, alt: str, extra: dict[str, Any] | None = None) -> None:
+def show(png: bytes, alt: str, html: str = "") -> None:
     # JupyterLab drops the alt text of a bare PNG, while other viewers show nothing else.
     bundle = {
-        "text/html": image_tag(png, alt),
+        "text/html": html or image_tag(png, alt),
         "image/png": base64.b64encode(png).decode(),
         "text/plain": alt,
     }
-    publish(bundle | (extra or {}), {"image/png": {"alt": alt}})
+    publish(bundle, {"image/png": {"alt": alt}})
 
 
 def picture(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, None]:

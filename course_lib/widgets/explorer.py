@@ -5,9 +5,9 @@ from typing import Any
 
 import ipywidgets
 
-from course_lib.plots.style import Drawing, image_tag, render, show
+from course_lib.plots.style import Drawing, image_tag, render
+from course_lib.widgets.live import hiding_still, show_live
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _LABELLED = {"style": {"description_width": "initial"}}
 
 
@@ -41,5 +41,7 @@ def explore(draw: Callable[..., Drawing], **controls: ipywidgets.ValueWidget) ->
     for control in controls.values():
         control.observe(redraw, "value")
     panel = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-    widget = ipywidgets.VBox([panel, view])
-    show(*still, extra={WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]})
+    widget = ipywidgets.VBox()
+    style = ipywidgets.HTML(f"<style>{hiding_still(widget)}</style>", layout={"display": "none"})
+    widget.children = [panel, view, style]
+    show_live(widget, *still)
