@@ -54,19 +54,19 @@ def seeded() -> Iterator[None]:
 
 
 @contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
+def cpu_limit(seconds: float, clock: Callable[[], float] = time.process_time) -> Iterator[None]:
     """Raises OutOfTime in this thread once the process has used `seconds` of CPU time.
 
     Signals would be simpler, but Windows has no alarm.
     """
     raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
     thread = ctypes.c_ulong(threading.get_ident())
-    deadline = time.process_time() + seconds
+    deadline = clock() + seconds
     finished = threading.Event()
 
     def watch() -> None:
         while not finished.wait(0.05):
-            if time.process_time() > deadline:
+            if clock() > deadline:
                 raise_in_thread(thread, ctypes.py_object(OutOfTime))
 
     watcher = threading.Thread(target=watch, daemon=True)
