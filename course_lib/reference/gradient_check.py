@@ -11,8 +11,8 @@ def numerical_gradient(f: Callable, x: np.ndarray, h: float = 1e-5) -> np.ndarra
     """The gradient of f at x, estimated by one central difference per entry.
 
     f: takes an array shaped like x, and returns a number.
-    x: an array of any shape, of floats or of integers. You may change it while you
-        work, but it must hold its original values when you return.
+    x: an array with one axis or more, of float64 or of integers. You may change it while
+        you work, but it must hold its original values when you return.
     h: the step. Each entry in turn moves h up and h down, while the others stay put.
     Returns an array of floats, shaped like x.
     """
@@ -41,7 +41,8 @@ def prediction_tiny_step() -> float:
 def relative_error(a: np.ndarray, b: np.ndarray) -> float:
     """The largest relative error between an entry of a and the same entry of b.
 
-    a, b: arrays of floats, of one shape. They must be left unchanged.
+    a, b: arrays of floats, of one shape. Entries may be as tiny as 1e-200.
+        They must be left unchanged.
     Returns a number from 0 to 1. A pair of entries that are both 0 has error 0.
     """
     ### BEGIN SOLUTION
@@ -73,6 +74,7 @@ def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: f
     X, y: (N, D) samples and (N,) labels.
     h: the step. The two ends lie h times V to either side of W.
     Returns the number of (sample, rival) pairs that are a violation at one end only.
+    A rival that is exactly at its kink may count as a violation, or not.
     """
     ### BEGIN SOLUTION
     ahead = margin_matrix(X @ (W + h * V), y) > 0

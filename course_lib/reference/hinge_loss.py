@@ -18,9 +18,9 @@ def add_bias_column(X: np.ndarray) -> np.ndarray:
 def hinge_loss_single(scores: np.ndarray, label: int, delta: float = 1.0) -> float:
     """The multiclass hinge loss of one sample.
 
-    scores: (C,) the sample's score for each class.
+    scores: (C,) floats, the sample's score for each class.
     label: the index of its true class, from 0 to C - 1.
-    delta: the lead that the true class should have over every other.
+    delta: the lead that the true class should have over every other, 0 or more.
     Returns a number.
     """
     ### BEGIN SOLUTION
@@ -42,7 +42,7 @@ def prediction_tiny_weights() -> float:
 def l2_penalty(W: np.ndarray, reg: float) -> float:
     """The penalty on large weights.
 
-    W: (D, C) weights.
+    W: (D, C) weights, as floats.
     reg: the penalty's strength, 0 or more.
     Returns a number.
     """
@@ -54,8 +54,8 @@ def l2_penalty(W: np.ndarray, reg: float) -> float:
 def softmax_loss_single(scores: np.ndarray, label: int) -> float:
     """The softmax loss of one sample, which stays finite even for scores in the thousands.
 
-    scores: (C,) the sample's score for each class. They must be left unchanged.
-    label: the index of its true class, whose score is at most 100 below the highest.
+    scores: (C,) floats, the sample's score for each class. They must be left unchanged.
+    label: the index of its true class, whose score is at most 80 below the highest.
     Returns a number.
     """
     ### BEGIN SOLUTION

@@ -25,7 +25,7 @@ def prediction_square_batch() -> float:
 def margin_matrix(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     """What each rival costs each sample, with Δ = 1, without a loop over samples.
 
-    scores: (N, C) one row of scores per sample. They must be left unchanged.
+    scores: (N, C) floats, one row per sample. They must be left unchanged.
     y: (N,) labels, from 0 to C - 1.
     Returns an (N, C) array: a violation holds its cost, and every other entry is 0.
     """
@@ -55,8 +55,8 @@ def svm_loss_vectorized(
 ) -> tuple[float, np.ndarray]:
     """The SVM loss and its gradient, with Δ = 1, without a loop over samples.
 
-    W: (D, C) weights.
-    X: (N, D) samples, one per row.
+    W: (D, C) weights, as floats.
+    X: (N, D) floats, one sample per row.
     y: (N,) labels, from 0 to C - 1. Some classes may not occur.
     reg: the strength of the penalty, which is reg times the sum of the squared weights.
     Returns (loss, dW): a number and a (D, C) array. The arguments must be left unchanged.

@@ -161,3 +161,74 @@ def clips_the_probability(scores, label):
 def base_ten(scores, label):
     e = np.exp(scores - scores.max())
     return -np.log10(e[label] / e.sum())
+
+
+@wrong("softmax_loss_single")
+def shifts_by_the_first_score(scores, label):
+    shifted = scores - scores[0]
+    return np.log(np.exp(shifted).sum()) - shifted[label]
+
+
+@wrong("softmax_loss_single")
+def shifts_by_the_last_score(scores, label):
+    return shifts_by_the_first_score(scores[::-1], -1 - label)
+
+
+@wrong("softmax_loss_single")
+def shifts_by_the_median(scores, label):
+    shifted = scores - np.median(scores)
+    return np.log(np.exp(shifted).sum()) - shifted[label]
+
+
+@wrong("softmax_loss_single")
+def shifts_by_the_best_rival(scores, label):
+    shifted = scores - np.delete(scores, label).max()
+    return np.log(np.exp(shifted).sum()) - shifted[label]
+
+
+@wrong("softmax_loss_single")
+def pads_very_slightly(scores, label):
+    e = np.exp(scores - scores.max())
+    return -np.log(e[label] / e.sum() + 1e-30)
+
+
+@wrong("softmax_loss_single")
+def counts_the_top_score_once(scores, label):
+    top = scores.max()
+    return np.log1p(np.exp(scores[scores < top] - top).sum()) + top - scores[label]
+
+
+@right("softmax_loss_single")
+def probabilities_in_float32(scores, label):
+    return through_probabilities(scores.astype(np.float32), label)
+
+
+@right("softmax_loss_single")
+def adds_the_shift_back_in_float32(scores, label):
+    s = scores.astype(np.float32)
+    return np.log(np.exp(s - s.max()).sum()) + s.max() - s[label]
+
+
+@wrong("add_bias_column")
+def only_if_it_is_missing(X):
+    return X if (X[:, -1] == 1).all() else with_c(X)
+
+
+@wrong("hinge_loss_single")
+def rounds_the_loss(scores, label, delta=1.0):
+    return round(subtracts_delta(scores, label, delta), 2)
+
+
+@wrong("hinge_loss_single")
+def caps_each_cost(scores, label, delta=1.0):
+    return (np.delete(scores, label) - scores[label] + delta).clip(0, 1000).sum()
+
+
+@wrong("hinge_loss_single")
+def clips_the_scores_too(scores, label, delta=1.0):
+    return subtracts_delta(np.where(scores[label] < 0, scores.clip(0), scores), label, delta)
+
+
+@wrong("l2_penalty")
+def takes_a_tiny_reg_for_none(W, reg):
+    return 0 if np.isclose(reg, 0) else squared_norm(W, reg)

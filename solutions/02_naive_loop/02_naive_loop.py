@@ -92,7 +92,7 @@ plots.plot_subgradients()
 def score_gradient_single(scores: np.ndarray, label: int) -> np.ndarray:
     """The gradient of one sample's hinge loss with respect to its scores, with a margin of 1.
 
-    scores: (C,) the sample's score for each class.
+    scores: (C,) floats, the sample's score for each class.
     label: the index of its true class.
     Returns a (C,) array.
     """
@@ -166,8 +166,8 @@ plots.plot_outer_product(x, np.array([-2, 1, 0, 1]), measured.round(6))
 def weight_gradient_single(W: np.ndarray, x: np.ndarray, label: int) -> np.ndarray:
     """The gradient of one sample's hinge loss with respect to the weights, with no penalty.
 
-    W: (D, C) weights.
-    x: (D,) the sample.
+    W: (D, C) weights, as floats.
+    x: (D,) floats, the sample.
     label: the index of its true class.
     Returns a (D, C) array.
     """
@@ -244,8 +244,8 @@ def svm_loss_naive(
 ) -> tuple[float, np.ndarray]:
     """The mean hinge loss (margin 1) plus the L2 penalty, and its gradient, by loops.
 
-    W: (D, C) weights.
-    X: (N, D) samples, one per row.
+    W: (D, C) weights, as floats.
+    X: (N, D) floats, one sample per row.
     y: (N,) labels, from 0 to C - 1.
     reg: the penalty's strength.
     Returns (loss, dW): a number and a (D, C) array. The arguments must be left unchanged.

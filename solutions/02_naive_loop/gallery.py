@@ -224,3 +224,41 @@ def calls_the_reference(W, X, y, reg):
     from course_lib.reference.naive_loop import svm_loss_naive
 
     return svm_loss_naive(W, X, y, reg)
+
+
+@wrong("score_gradient_single")
+def takes_nearly_for_exactly(scores, label):
+    z = scores - scores[label] + 1
+    g = 1.0 * ((z > 0) & ~np.isclose(z, 0, atol=1e-6))
+    g[label] -= g.sum()
+    return g
+
+
+@wrong("score_gradient_single")
+def nudges_each_score(scores, label):
+    ends = [
+        [hinge_loss_single(scores + h * e, label) for e in np.eye(len(scores))] for h in (1e-5, 0)
+    ]
+    return np.subtract(*ends) / 1e-5
+
+
+@wrong("weight_gradient_single")
+def squeezes_the_product(W, x, label):
+    return np.squeeze(by_broadcasting(W, x, label))
+
+
+@wrong("weight_gradient_single")
+def takes_the_last_feature_for_1(W, x, label):
+    return np.outer([*x[:-1], 1], slopes(x @ W, label))
+
+
+@wrong("svm_loss_naive", score=4)
+def wants_a_clear_violation(W, X, y, reg):
+    G = [takes_nearly_for_exactly(s, label) for s, label in zip(X @ W, y, strict=True)]
+    return counts_and_divides_in_place(W, X, y, reg)[0], X.T @ G / len(X) + 2 * reg * W
+
+
+@wrong("svm_loss_naive")
+def clips_the_gradient(W, X, y, reg):
+    loss, dW = counts_and_divides_in_place(W, X, y, reg)
+    return loss, dW.clip(-50, 50)

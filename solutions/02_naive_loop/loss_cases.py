@@ -14,6 +14,9 @@ from course_lib.checking.rules.naive_loop import (
     PENALTY_GRADIENT,
 )
 
+# About a millionth. Small scores that differ by this much are still exact in float32.
+HAIR = 2.0**-20
+
 PARTS = [
     Part("the data loss", 2, [DATA_LOSS]),
     Part("its gradient", 2, [DATA_GRADIENT]),
@@ -128,21 +131,29 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("twelve classes", problem(rng, 14, 3, 12))
     yield Case("some classes have no sample", problem(rng, 5, 3, 6, classes=[1, 3, 3]))
     yield Case("W is 0, so all scores tie", problem(rng, 7, 4, 3) | {"W": np.zeros((4, 3))})
+    yield Case("one feature", problem(rng, 6, 1, 3))
+    yield _like_pixels(rng)
     yield _one_sample(rng)
     yield _all_safe(rng)
     yield _at_a_kink(rng)
 
 
+def _like_pixels(rng: np.random.Generator) -> Case:
+    inputs = problem(rng, 5, 2, 3)
+    scaled = {"W": inputs["W"] / 128, "X": inputs["X"] * 128, "reg": 5000.0}
+    return Case("features in the hundreds, small weights and a large reg", inputs | scaled)
+
+
 def _one_sample(rng: np.random.Generator) -> Case:
     """Squeezing axes loses N = 1, and rounding or a loose threshold loses the slight violation."""
     x = np.append(rng.choice([-2, -1.5, 0.5, 2.5], 3), 1)
-    W = rng.normal(0, 0.6, (4, 5)).round(2)
-    leads = np.insert(rng.permutation([-0.7, 0.4, 0.9996, 2.3]), 1, 0)
+    W = rng.integers(-4, 5, (4, 5)) / 8
+    leads = np.insert(rng.permutation([-0.75, 0.375, 1 - HAIR, 2.25]), 1, 0)
     # The last feature is 1, so the last row of W can make the leads come out as chosen.
     W[-1] -= leads + x @ W
     return Case(
         "one sample, with a rival that only just violates the margin",
-        {"W": W.round(4), "X": x[None], "y": np.array([1]), "reg": 0.3},
+        {"W": W, "X": x[None], "y": np.array([1]), "reg": 0.3},
     )
 
 

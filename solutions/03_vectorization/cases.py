@@ -24,6 +24,12 @@ def score_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one sample", random_scores(rng, 1, 15, classes=[6]))
     tied = random_scores(rng, 6, 4)
     yield Case("all the scores of a sample tie", tied | {"scores": tied["scores"][:, [0] * 4]})
+    wide = random_scores(rng, 4, 3)
+    yield Case("scores in the thousands", wide | {"scores": (4000 * wide["scores"]).round()})
+    y = rng.permutation([0, 1, 1])
+    rivals = np.array([[2**-11 - 1], [-1], [-rng.integers(2, 30)]])
+    scores = np.where(np.eye(2)[y], 0, rivals)
+    yield Case("true scores of 0, with rivals beside and at the kink", {"scores": scores, "y": y})
 
 
 def random_margins(inputs: dict[str, Any]) -> dict[str, Any]:
@@ -33,5 +39,5 @@ def random_margins(inputs: dict[str, Any]) -> dict[str, Any]:
 def margin_cases(rng: np.random.Generator) -> Iterator[Case]:
     for case in score_cases(rng):
         yield Case(case.description, random_margins(case.inputs))
-    margins = rng.uniform(0.001, 0.002, (4, 4)).round(4) * np.tri(4, k=-1)
+    margins = rng.uniform(1, 2, (4, 4)).round(1) * np.tri(4, k=-1) * [1e-3, 1e-15, 1e-9, 0]
     yield Case("tiny violations, and a sample with none", {"margins": margins, "y": np.arange(4)})

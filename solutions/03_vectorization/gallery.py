@@ -354,3 +354,32 @@ def never_clears_the_true_class(W, X, y, reg):
     A = 1.0 * (z > 0)
     A[range(len(y)), y] = -A.sum(1)
     return finished(W, X, reg, z.clip(0).sum(), X.T @ A)
+
+
+@wrong("true_class_scores")
+def keeps_what_a_mask_leaves(scores, y):
+    masked = scores * np.eye(scores.shape[1])[y]
+    return masked[masked != 0]
+
+
+@wrong("margin_matrix")
+def caps_the_costs(scores, y):
+    z = scores - np.choose(y, scores.T)[:, None] + 1 - np.eye(scores.shape[1])[y]
+    return z.clip(0, 1000)
+
+
+@wrong("coefficient_matrix")
+def allows_for_rounding(margins, y):
+    return by_signs(margins * (margins > 1e-12), y)
+
+
+@wrong("coefficient_matrix")
+def divides_by_a_padded_cost(margins, y):
+    A = margins / (margins + 1e-12)
+    A[range(len(y)), y] = -A.sum(1)
+    return A
+
+
+@wrong(LOSS, score=4)
+def takes_nearly_for_exactly(W, X, y, reg):
+    return with_slopes(W, X, y, reg, lambda z: z > 1e-6)

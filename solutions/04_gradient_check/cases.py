@@ -25,6 +25,8 @@ def gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
         ("three axes", rules.CORNER, _entries(rng, 2, 2, 2), 0.3),
         ("four axes, two of length 1", rules.COUPLED, _entries(rng, 1, 2, 1, 2), 0.01),
         ("a long vector of large entries", rules.CUBES, 20 * _entries(rng, 11), 1.5),
+        ("one entry", rules.CUBES, _entries(rng, 1), 0.4),
+        ("a single row of zeros", rules.CUBES, np.zeros((1, 3)), round(rng.uniform(0.4, 0.9), 2)),
         ("an array of integers", rules.WAVES, rng.integers(1, 9, 4) * [1, -1, 1, 1], 0.01),
     ]:
         yield Case(description, {"f": f, "x": x, "h": h})
@@ -44,9 +46,16 @@ def error_cases(rng: np.random.Generator) -> Iterator[Case]:
     sizes = np.array([100, 1, 1, 1, 0.01, 1])
     matrices = {"a": (a * sizes).reshape(2, 3), "b": (b * sizes).reshape(2, 3)}
     yield Case("a matrix whose worst pair is its smallest", matrices)
-    yield Case("tiny entries", {name: 1e-6 * v for name, v in pair(3, 1, 1.1).items()})
+    yield Case("a single pair", pair(0.5))
+    # Far below any floor or padding of the denominator, so that all of them give the same result.
+    sizes = np.array([1e-200, 1])
+    yield Case("the worst pair is tiny", {name: sizes * v for name, v in pair(3, 1).items()})
+    yield Case("huge entries", {name: 1e30 * v for name, v in pair(1, 1.5).items()})
+    yield Case("equal arrays", pair(1, 1, 1))
     yield Case("a pair of zeros", {name: v * [1, 0, 1] for name, v in pair(1.3, 1, 1).items()})
-    yield Case("one entry of a pair is zero", pair(1, 0, 1.1))
+    yield Case("an entry of b is zero", pair(1, 0, 1.1))
+    b, a = pair(1.1, 1, 0).values()
+    yield Case("an entry of a is zero", {"a": a, "b": b})
     yield Case("nothing but zeros", {"a": np.zeros(3), "b": np.zeros(3)})
 
 
@@ -60,6 +69,12 @@ def direction_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(description, {"f": f, "x": x, "v": v, "h": h})
     inputs = {"f": rules.CORNER, "x": _entries(rng, 4), "v": _entries(rng, 4)}
     yield Case("the default step", inputs)
+    for description, v in [
+        ("a direction of whole numbers, along one entry", np.array([0, -2, 0])),
+        ("a direction of length 0", np.zeros(2)),
+        ("one entry", _entries(rng, 1)),
+    ]:
+        yield Case(description, {"f": rules.CUBES, "x": _entries(rng, len(v)), "v": v, "h": 0.25})
 
 
 def kink_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -68,6 +83,10 @@ def kink_cases(rng: np.random.Generator) -> Iterator[Case]:
     W, V = np.array([[1.0, 0, 0]]), np.array([[0.0, 1, -1]])
     inputs = {"W": W, "V": V, "X": X, "y": np.array([0]), "h": 0.5}
     yield Case("one violation appears and another goes", inputs)
+    # The samples' shortfalls are 0, 1e-9 and 1e-7 at W, and move by 1e-8 to either side.
+    X = rng.permutation(1 - np.array([0, 1e-9, 1e-7]))[:, None]
+    inputs = {"W": W[:, :2], "V": V[:, :2], "X": X, "y": np.zeros(3, int), "h": 1e-8}
+    yield Case("a tiny step, with rivals on and beside their kinks", inputs)
     for description, (N, D, C), h in [
         ("a step too small to cross anything", (4, 2, 3), 1e-9),
         ("many samples", (60, 3, 5), 0.3),

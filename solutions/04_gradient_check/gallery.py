@@ -209,8 +209,28 @@ def mends_nan(a, b):
 
 
 @right("relative_error")
+def with_the_smallest_float_as_a_floor(a, b):
+    return (abs(a - b) / np.maximum(np.finfo(float).tiny, abs(a) + abs(b))).max()
+
+
+@wrong("relative_error", "padded_denominator")
 def with_a_floor(a, b):
-    return (abs(a - b) / np.maximum(1e-12, abs(a) + abs(b))).max()
+    return (abs(a - b) / np.maximum(1e-8, abs(a) + abs(b))).max()
+
+
+@wrong("relative_error", "padded_denominator")
+def with_a_very_low_floor(a, b):
+    return (abs(a - b) / (abs(a) + abs(b)).clip(1e-30)).max()
+
+
+@wrong("relative_error", "padded_denominator")
+def adds_epsilon(a, b):
+    return (abs(a - b) / (abs(a) + abs(b) + np.finfo(float).eps)).max()
+
+
+@wrong("relative_error")
+def skips_zeros_of_a(a, b):
+    return (abs(a - b) / (abs(a) + abs(b)))[a != 0].max(initial=0)
 
 
 @wrong("relative_error", "nothing_left")
@@ -271,3 +291,36 @@ def raised_only_reg():
 @wrong("wrong_suspects")
 def one_too_many():
     return "BCEF"
+
+
+@wrong(GRADIENT)
+def squeezes_one_entry(f, x, h=1e-5):
+    out = on_two_copies(f, x, h)
+    return out.item() if out.size == 1 else out
+
+
+@wrong("directional_derivative")
+def steps_along_a_unit_direction(f, x, v, h=1e-5):
+    length = np.linalg.norm(v)
+    step = h * length * (v / length)
+    return (f(x + step) - f(x - step)) / (2 * h)
+
+
+@wrong("directional_derivative")
+def stores_the_step_like_v(f, x, v, h=1e-5):
+    step = np.empty_like(v)
+    step[...] = h * v
+    return (f(x + step) - f(x - step)) / (2 * h)
+
+
+@right("count_kinks")
+def counts_the_kink_as_a_violation(W, V, X, y, h):
+    ends = [X @ (W + t * V) for t in (h, -h)]
+    ahead, behind = (s + 1 >= np.choose(y, s.T)[:, None] for s in ends)
+    return (ahead ^ behind).sum()
+
+
+@wrong("count_kinks")
+def wants_a_clear_violation(W, V, X, y, h):
+    ahead, behind = (margin_matrix(X @ (W + t * V), y) > 1e-6 for t in (h, -h))
+    return (ahead != behind).sum()

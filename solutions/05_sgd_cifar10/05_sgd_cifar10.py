@@ -106,7 +106,7 @@ def predict(W: np.ndarray, X: np.ndarray) -> np.ndarray:
 
     W: (D, C) weights.
     X: (N, D) samples, already preprocessed.
-    Returns (N,) labels, from 0 to C - 1.
+    Returns (N,) labels, from 0 to C - 1. In a tie, any one of the best classes.
     """
     ### BEGIN SOLUTION
     scores = X @ W
@@ -213,8 +213,8 @@ def train_sgd(
     W: the weights to start from.
     X, y: (N, D) samples and (N,) labels. They may be in any order, even sorted by class.
     learning_rate: what multiplies the gradient in each step.
-    num_iters: the number of steps.
-    batch_size: the number of samples that are drawn at random for each step.
+    num_iters: the number of steps, ten or more.
+    batch_size: the number of samples that are drawn at random for each step, below N.
     rng: a NumPy generator to draw them with.
     Returns `(W, losses)`: the final weights, and the loss that `loss_fn` gave in each step.
     """
@@ -424,7 +424,8 @@ def best_setting(
     """The pair of settings with the highest validation accuracy. In a tie, any of the best.
 
     accuracies: (R, S), where entry [i, j] is for `learning_rates[i]` and `regs[j]`.
-        It is nan where training diverged, and must be left unchanged.
+        It is nan where training diverged. At least one entry is above 0.
+        It must be left unchanged.
     learning_rates: (R,) the rates that were tried.
     regs: (S,) the strengths of the penalty that were tried.
     Returns `(learning_rate, reg)`.

@@ -18,6 +18,10 @@ def preprocess_cases(rng: np.random.Generator) -> Iterator[Case]:
         X = rng.permutation(np.linspace(0, 245, count * pixels)) + rng.integers(10)
         mean = rng.choice(np.arange(90, 160), pixels, replace=False) + 0.25
         yield Case(description, {"X": X.round().reshape(count, -1).astype(dtype), "mean": mean})
+    X, mean = rng.uniform(0.1, 0.9, (3, 1)).round(2), rng.uniform(0.3, 0.7, 1).round(2)
+    yield Case("one pixel, as a float from 0 to 1", {"X": X, "mean": mean})
+    X, mean = np.array([[0, 255], [255, 0]], np.uint8), np.array([255, rng.uniform(0, 9)]).round(2)
+    yield Case("black and white", {"X": X, "mean": mean})
 
 
 def predict_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -36,8 +40,14 @@ def predict_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("as many samples as features and classes", 4, 4, 4)
     yield case("every score is negative", 8, 3, 4, shift=-15)
     yield case("more features than samples, and two classes", 5, 9, 2)
-    yield case("tiny weights", 9, 4, 3, scale=1e-4)
+    yield case("tiny weights", 9, 4, 3, scale=1e-20)
+    yield case("huge weights, and every score is negative", 5, 3, 4, scale=1e20, shift=-15)
     yield case("twelve classes", 30, 5, 12)
+    several = case("", 4, 3, 5).inputs
+    yield Case("one sample", several | {"X": several["X"][:1]})
+    W, X = np.array([[2.0, 0, 2], [0, 3, 1]]), np.diag(rng.integers(1, 30, 2) / 2)
+    tied = {"prediction": one_of([[0, 1], [2, 1]])}
+    yield Case("two classes tie, and either is accepted", {"W": W, "X": X}, tied)
 
 
 def sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -66,7 +76,7 @@ def setting_cases(rng: np.random.Generator) -> Iterator[Case]:
         description: str,
         shape: tuple[int, int],
         best: list[tuple[int, int]],
-        diverged: tuple[int, int] | None = None,
+        diverged: tuple[int | slice, int | slice] | None = None,
     ) -> Case:
         accuracies = rng.choice(np.arange(200, 300), shape, replace=False) / 1000
         # The best entry lies in the row and the column that are worst on average.
@@ -87,3 +97,10 @@ def setting_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("the last setting diverged", (4, 2), [(1, 0)], diverged=(3, 1))
     yield case("the first setting diverged", (3, 4), [(2, 3)], diverged=(0, 0))
     yield case("two settings tie for best", (3, 5), [(0, 3), (2, 1)])
+    yield case("one rate", (1, 3), [(0, 2)])
+    yield case("one strength, and the first setting is best", (3, 1), [(0, 0)])
+    yield case("every setting of one rate diverged", (3, 2), [(1, 1)], diverged=np.s_[0, :])
+    yield case("every setting of one strength diverged", (2, 3), [(1, 1)], diverged=np.s_[:, 0])
+    close = case("the best wins by a hair", (2, 3), [(1, 0)])
+    close.inputs["accuracies"][[0, 1], [1, 2]] = close.inputs["accuracies"][1, 0] - 1e-6
+    yield close

@@ -59,7 +59,7 @@ def with_matrices(W, X):
     return (np.matrix(X) * np.matrix(W)).argmax(1)
 
 
-@right("predict")
+@wrong("predict")
 def by_comparing(W, X):
     scores = (X @ W).astype(np.float32)
     return np.where(scores == scores.max(1, keepdims=True))[1]
@@ -301,4 +301,43 @@ def builtin_max_keeps_a_leading_nan(accuracies, learning_rates, regs):
 @wrong("best_setting")
 def divides_by_the_rows(accuracies, learning_rates, regs):
     i, j = divmod(np.nanargmax(accuracies), len(learning_rates))
+    return learning_rates[i], regs[j]
+
+
+@wrong("preprocess")
+def widens_the_bytes_to_integers(X, mean):
+    return add_bias_column(X.astype(int) - mean)
+
+
+@wrong("predict")
+def adds_up_the_winners(W, X):
+    scores = X @ W
+    return ((scores == scores.max(1, keepdims=True)) @ np.arange(1, W.shape[1] + 1)) - 1
+
+
+@wrong("predict")
+def through_probabilities(W, X):
+    return np.exp(X @ W).argmax(1)
+
+
+@wrong("predict")
+def searches_from_a_low_number(W, X):
+    return [max([(-1e9, 0), *((s, j) for j, s in enumerate(row))])[1] for row in X @ W]
+
+
+@wrong("predict")
+def squeezes_the_scores(W, X):
+    return np.squeeze(X @ W).argmax(-1)
+
+
+@wrong("best_setting")
+def row_by_row(accuracies, learning_rates, regs):
+    columns = np.nanargmax(accuracies, axis=1)
+    i = accuracies[range(len(columns)), columns].argmax()
+    return learning_rates[i], regs[columns[i]]
+
+
+@wrong("best_setting")
+def takes_close_for_equal(accuracies, learning_rates, regs):
+    i, j = np.argwhere(np.isclose(accuracies, np.nanmax(accuracies)))[0]
     return learning_rates[i], regs[j]
