@@ -55,7 +55,7 @@ def bring(name: str) -> Brought:
 def obstacle(name: str, namespace: Mapping[str, Any]) -> str | None:
     """Why a cell cannot use `name`, or "" if it can. None for an exercise, whose check decides."""
     function = namespace[name] if name in namespace else _in_library(name)
-    if str(getattr(function, "__module__", "")).startswith(REFERENCES):
+    if _is_the_courses(function):
         return ""
     if not isinstance(function, Brought):
         if name in exercise_names():
@@ -73,8 +73,16 @@ def obstacle(name: str, namespace: Mapping[str, Any]) -> str | None:
 
 def _in_library(name: str) -> Any:
     """A finished model calls earlier functions that the notebook itself does not import."""
-    modules = (module for key, module in list(sys.modules.items()) if key.startswith(REFERENCES))
-    return next((vars(module)[name] for module in modules if name in vars(module)), None)
+    for path, module in list(sys.modules.items()):
+        if path.startswith("course_lib.") and not path.startswith(REFERENCES):
+            found = vars(module).get(name)
+            if isinstance(found, Brought) or _is_the_courses(found):
+                return found
+    return None
+
+
+def _is_the_courses(function: Any) -> bool:
+    return str(getattr(function, "__module__", "")).startswith(REFERENCES)
 
 
 def _find(name: str) -> Callable[..., Any]:
