@@ -3,25 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from autograder.execution.cluster import run_on_cluster
-from autograder.execution.jobs import Cell, CellResult, Job, Kit, Limits, Outcome, StatementError
+from autograder.execution.jobs import Job, Limits, Outcome, SharedInputs
 from autograder.execution.pool import run_locally
 from autograder.execution.probe import probe_sandbox
 
-__all__ = [
-    "Cell",
-    "CellResult",
-    "Job",
-    "Kit",
-    "Limits",
-    "Outcome",
-    "StatementError",
-    "probe_sandbox",
-    "run_jobs",
-]
+__all__ = ["Job", "Limits", "Outcome", "SharedInputs", "probe_sandbox", "run_jobs"]
 
 
 def run_jobs(
-    kit: Kit,
+    shared: SharedInputs,
     jobs: Iterable[Job],
     *,
     sandbox: bool = True,
@@ -33,7 +23,7 @@ def run_jobs(
     The sandbox is probed first: here, or by each of a scheduler's workers.
     """
     if scheduler:
-        return run_on_cluster(kit, jobs, sandbox, scheduler)
+        return run_on_cluster(shared, jobs, sandbox, scheduler)
     if sandbox:
         probe_sandbox()
-    return run_locally(kit, jobs, sandbox, workers)
+    return run_locally(shared, jobs, sandbox, workers)

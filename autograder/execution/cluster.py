@@ -1,4 +1,4 @@
-"""Runs jobs on a Dask cluster. Kit and jobs travel as data, so no file system is shared."""
+"""Runs jobs on a Dask cluster. Inputs and jobs travel as data, so no file system is shared."""
 
 import threading
 import uuid
@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from autograder.errors import CourseError
-from autograder.execution.jobs import Job, Kit, Outcome
+from autograder.execution.jobs import Job, Outcome, SharedInputs
 from autograder.execution.pool import open_runner
 from autograder.execution.probe import probe_sandbox
 
@@ -17,7 +17,9 @@ PATIENCE_SECONDS = 30
 _warm = threading.local()
 
 
-def run_on_cluster(kit: Kit, jobs: Iterable[Job], sandbox: bool, address: str) -> Iterator[Outcome]:
+def run_on_cluster(
+    shared: SharedInputs, jobs: Iterable[Job], sandbox: bool, address: str
+) -> Iterator[Outcome]:
     try:
         import distributed
     except ImportError:
@@ -32,12 +34,12 @@ def run_on_cluster(kit: Kit, jobs: Iterable[Job], sandbox: bool, address: str) -
     with client:
         run_id, waiting = uuid.uuid4().hex, iter(jobs)
         # Unlike scattered data, a task's result is made again if its worker dies.
-        shared_kit = client.submit(_Parcel.open, _Parcel(kit), pure=False)
+        sent = client.submit(_Parcel.open, _Parcel(shared), pure=False)
         pending: dict[Any, str] = {}
         while True:
             room = 4 * _thread_count(client, address) - len(pending)
             for job in islice(waiting, max(room, 0)):
-                future = client.submit(_run, run_id, shared_kit, _Parcel(job), sandbox, pure=False)
+                future = client.submit(_run, run_id, sent, _Parcel(job), sandbox, pure=False)
                 pending[future] = job.id
             if not pending:
                 return
@@ -75,13 +77,13 @@ def _thread_count(client: Any, address: str) -> int:
     return max(1, sum(client.nthreads().values()))
 
 
-def _run(run_id: str, kit: Kit, job: _Parcel, sandbox: bool) -> Outcome:
+def _run(run_id: str, shared: SharedInputs, job: _Parcel, sandbox: bool) -> Outcome:
     if getattr(_warm, "run_id", None) != run_id:
         if sandbox:
             probe_sandbox()
         if hasattr(_warm, "stack"):
             _warm.stack.close()
         _warm.stack = ExitStack()
-        _warm.run = _warm.stack.enter_context(open_runner(kit, 1, sandbox))
+        _warm.run = _warm.stack.enter_context(open_runner(shared, 1, sandbox))
         _warm.run_id = run_id
     return _warm.run(job.open())

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.errors import CourseError
 from autograder.execution.guest.leftovers import empty
-from autograder.execution.jobs import Limits
+from autograder.execution.jobs import Limit, Limits
 from autograder.execution.launch import Child, Slot
 from autograder.execution.watchdog import Allowance, Watchdog
 from course_lib.checking import plain
@@ -27,8 +27,8 @@ class Ungradable(Exception):
 class Broken(Exception):
     """The process is of no more use. If `doubtful`, the current step may not be to blame."""
 
-    def __init__(self, reason: str, doubtful: bool = False) -> None:
-        self.reason, self.doubtful = reason, doubtful
+    def __init__(self, reason: str, doubtful: bool = False, limit: Limit | None = None) -> None:
+        self.reason, self.doubtful, self.limit = reason, doubtful, limit
 
 
 class Conversation:
@@ -63,10 +63,12 @@ class Conversation:
         watchdog = self._watchdog
         watchdog.wait()
         status = self._child.end()
-        if watchdog.stalled:
-            raise Ungradable(f"The notebook {watchdog.reason}: it is stuck, or the machine is.")
-        if watchdog.reason:
-            return Broken(watchdog.reason, doubtful=watchdog.culprit is not watchdog.step)
+        if watchdog.passed is Limit.WAITING:
+            waited = Limit.WAITING.value.format(seconds=watchdog.limits.wall_seconds)
+            raise Ungradable(f"The notebook {waited}: it is stuck, or the machine is.")
+        if watchdog.passed and watchdog.culprit:
+            reason = watchdog.passed.value.format(seconds=watchdog.culprit.seconds)
+            return Broken(reason, watchdog.culprit is not watchdog.step, watchdog.passed)
         if status >= 0:
             return Broken("made Python exit")
         # Linux kills a process when the whole machine is short of memory, and so may a person.

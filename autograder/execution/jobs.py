@@ -1,7 +1,21 @@
 """What goes into a run of student code and what comes out: plain data, fit to cross machines."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
+
+from autograder.notebooks.program import Cell
+from autograder.notebooks.statements import Statement
+
+
+class Limit(Enum):
+    """A value completes a sentence about the step that passed the limit."""
+
+    TIME = "was still running after {seconds:g} s of CPU time"
+    MEMORY = "used too much memory"
+    THREADS = "started too many threads"
+    DISK = "wrote too much to disk"
+    WAITING = "waited for over {seconds:g} s with next to no CPU time"
 
 
 @dataclass(frozen=True)
@@ -17,7 +31,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Kit:
+class SharedInputs:
     """What all submissions of a lesson share. It holds inputs, and never an expected output."""
 
     lesson: str
@@ -25,26 +39,17 @@ class Kit:
     files: dict[str, bytes]
     # The instructor's set-up cells. Their imports are loaded once, ahead of all jobs; to have
     # the cells run, put them in the job too.
-    setup: str
+    setup: tuple[str, ...]
     # `Key.task()` by exercise name, in the order to run them.
     tasks: dict[str, Any]
-    # The text of the untouched answer cells: such a definition never replaces an attempt.
-    stubs: tuple[str, ...] = ()
+    # The answers that must be functions. Scratch work that overwrites one is undone.
+    functions: tuple[str, ...] = ()
     limits: Limits = Limits()
 
 
 @dataclass(frozen=True)
-class Cell:
-    """A code cell as typed, magics and all. An instructor's test cell has its grade id."""
-
-    source: str
-    test_id: str | None = None
-    points: float = 0.0
-
-
-@dataclass(frozen=True)
 class Job:
-    """One submission. Its cells run in order, then the kit's tasks, and last its test cells."""
+    """One submission. Its cells run in order, then the tasks, and last its test cells."""
 
     id: str
     cells: tuple[Cell, ...]
@@ -56,17 +61,19 @@ class CellResult:
 
     score: float
     message: str = ""
+    kind: str = ""  # The type of the error that it raised.
 
 
 @dataclass(frozen=True)
 class StatementError:
-    """A top-level statement that failed. `cell` indexes `Job.cells`; `line` counts from 1."""
+    """A top-level statement that failed, or that defines a function which will."""
 
-    cell: int
-    line: int
-    message: str
-    # The names that the statement would have defined.
-    names: tuple[str, ...] = ()
+    cell: int  # An index into `Job.cells`.
+    statement: Statement
+    message: str  # Empty if only an import inside a function is missing.
+    kind: str = ""  # The type of the error.
+    missing: str = ""  # The module or script that could not be found.
+    limit: Limit | None = None  # The limit that stopped it.
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from autograder.execution.guest.leftovers import remove
-from autograder.execution.jobs import Kit
+from autograder.execution.jobs import SharedInputs
 from autograder.execution.stage import Stage
 
 # On macOS, system libraries do not survive a fork.
@@ -39,10 +39,10 @@ class Slot:
 
 
 @contextmanager
-def open_slots(kit: Kit, count: int, sandbox: bool) -> Iterator[list[Slot]]:
+def open_slots(shared: SharedInputs, count: int, sandbox: bool) -> Iterator[list[Slot]]:
     if sandbox and not CAN_FORK:
         raise OSError("the sandbox needs Linux")
-    stage = Stage(kit, count, sandbox)
+    stage = Stage(shared, count, sandbox)
     with ExitStack() as stack:
         stack.callback(remove, stage.folder)
         log = stack.enter_context((stage.folder / "log").open("a+b"))

@@ -6,16 +6,18 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from queue import SimpleQueue
 
-from autograder.execution.jobs import Job, Kit, Outcome
+from autograder.execution.jobs import Job, Outcome, SharedInputs
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor
 
 
 @contextmanager
-def open_runner(kit: Kit, slots: int, sandbox: bool) -> Iterator[Callable[[Job], Outcome]]:
+def open_runner(
+    shared: SharedInputs, slots: int, sandbox: bool
+) -> Iterator[Callable[[Job], Outcome]]:
     """A function that runs one job, and that `slots` threads can call at once."""
-    with open_slots(kit, slots, sandbox) as opened:
-        supervisor = Supervisor(kit)
+    with open_slots(shared, slots, sandbox) as opened:
+        supervisor = Supervisor(shared)
         free: SimpleQueue[Slot] = SimpleQueue()
         for slot in opened:
             free.put(slot)
@@ -31,7 +33,7 @@ def open_runner(kit: Kit, slots: int, sandbox: bool) -> Iterator[Callable[[Job],
 
 
 def run_locally(
-    kit: Kit, jobs: Iterable[Job], sandbox: bool, workers: int | None
+    shared: SharedInputs, jobs: Iterable[Job], sandbox: bool, workers: int | None
 ) -> Iterator[Outcome]:
     waiting = iter(jobs)
     first = list(islice(waiting, workers or _usable_cores()))
@@ -39,7 +41,7 @@ def run_locally(
         return
     waiting = chain(first, waiting)
     # The runner closes first, which kills its children, so that no thread is waited for in vain.
-    with ThreadPoolExecutor(len(first)) as threads, open_runner(kit, len(first), sandbox) as run:
+    with ThreadPoolExecutor(len(first)) as threads, open_runner(shared, len(first), sandbox) as run:
         pending: set[Future[Outcome]] = set()
         while True:
             # Some jobs queue, so that the cores stay busy while the caller handles an outcome.

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.execution.conversation import CannotStart
-from autograder.execution.jobs import Cell, Job, Kit
+from autograder.execution.jobs import Job, SharedInputs
 from autograder.execution.pool import run_locally
+from autograder.notebooks.program import Cell
 
 WAYS_FORWARD = """You can:
   - grade on Linux 5.13 or newer with Landlock on and libseccomp installed, as in current Ubuntu,
@@ -60,7 +61,7 @@ def _fault() -> str | None:
         cells += [Cell(f"{code}\nTrue", f"it cannot {what}", 1) for what, code in needed.items()]
         try:
             (outcome,) = run_locally(
-                Kit("probe", {}, "", {}), [Job("probe", tuple(cells))], True, 1
+                SharedInputs("probe", {}, (), {}), [Job("probe", tuple(cells))], True, 1
             )
         except CannotStart as error:
             return str(error).partition(": ")[2].rstrip(".")

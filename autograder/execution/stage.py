@@ -14,7 +14,8 @@ from platformdirs import user_cache_path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution.jobs import Kit
+from autograder.execution.jobs import SharedInputs
+from autograder.notebooks.statements import statements
 
 GUEST = "grading_guest"
 OUR_PACKAGES = ("course_lib", "autograder")
@@ -47,14 +48,14 @@ THREAD_COUNTS = (
 class Stage:
     """A private folder with the handout, and one scratch folder for each job that runs at once."""
 
-    def __init__(self, kit: Kit, slots: int, sandbox: bool) -> None:
+    def __init__(self, shared: SharedInputs, slots: int, sandbox: bool) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="svm-course-")).resolve()
         self.handout = self.folder / "handout"
         self.scratch = [self.folder / f"scratch-{slot}" for slot in range(slots)]
         for folder in (self.handout, *self.scratch):
             folder.mkdir()
         guest = Path(__file__).with_name("guest").glob("*.py")
-        files = kit.files | {f"{GUEST}/{path.name}": path.read_bytes() for path in guest}
+        files = shared.files | {f"{GUEST}/{path.name}": path.read_bytes() for path in guest}
         for name, content in files.items():
             (self.handout / name).parent.mkdir(parents=True, exist_ok=True)
             (self.handout / name).write_bytes(content)
@@ -62,11 +63,11 @@ class Stage:
             "stage": str(self.folder),
             "scratch": [str(folder) for folder in self.scratch],
             "readable": readable_paths(self.handout) if sandbox else None,
-            "setup": kit.setup,
-            "stubs": kit.stubs,
-            "rules": [task["rule"].partition(":")[0] for task in kit.tasks.values()],
-            "memory_bytes": kit.limits.memory_bytes,
-            "scratch_bytes": kit.limits.scratch_bytes,
+            "imports": [s.python for cell in shared.setup for s in statements(cell) if s.is_import],
+            "functions": shared.functions,
+            "rules": [task["rule"].partition(":")[0] for task in shared.tasks.values()],
+            "memory_bytes": shared.limits.memory_bytes,
+            "scratch_bytes": shared.limits.scratch_bytes,
         }
         settings_file = self.folder / "settings.json"
         settings_file.write_text(json.dumps(settings), encoding="utf-8")

@@ -2,12 +2,13 @@
 
 import builtins
 import json
+import re
 from typing import Any
 
 from autograder.execution.conversation import Broken, Conversation, Ungradable, converse
-from autograder.execution.jobs import CellResult, Job, Kit, Outcome, StatementError
+from autograder.execution.jobs import CellResult, Job, Limit, Outcome, SharedInputs, StatementError
 from autograder.execution.launch import Slot
-from autograder.execution.watchdog import EXCESSES
+from autograder.notebooks.statements import Statement
 from course_lib.checking import observe, plain
 
 MOST_RESTARTS = 50
@@ -16,18 +17,21 @@ LONGEST_MESSAGE = 300
 # One endless function, called from many cells, is not waited for in full each time.
 PATIENT_TIMEOUTS, IMPATIENT_SHARE = 2, 0.2
 IMPORT_SECONDS = 30.0
+IMPORTS = re.compile(r"\bimport ")
 
 
 class Supervisor:
-    def __init__(self, kit: Kit) -> None:
-        self.kit = kit
-        self.encoded_tasks = {name: plain.dumps(task).encode() for name, task in kit.tasks.items()}
+    def __init__(self, shared: SharedInputs) -> None:
+        self.shared = shared
+        self.encoded_tasks = {
+            name: plain.dumps(task).encode() for name, task in shared.tasks.items()
+        }
 
     def run(self, slot: Slot, job: Job) -> Outcome:
         progress = _Progress(self, job)
         try:
             for _ in range(MOST_RESTARTS):
-                with converse(slot, self.kit.limits) as guest:
+                with converse(slot, self.shared.limits) as guest:
                     if progress.advance(guest):
                         return progress.outcome()
             raise Ungradable(f"The notebook stopped Python {MOST_RESTARTS} times.")
@@ -39,11 +43,20 @@ class _Progress:
     """What is known of a job so far, across restarts."""
 
     def __init__(self, supervisor: Supervisor, job: Job) -> None:
-        self._kit, self._tasks, self._job = supervisor.kit, supervisor.encoded_tasks, job
-        self._plan: list[dict[str, Any]] = []
+        self._shared, self._tasks, self._job = supervisor.shared, supervisor.encoded_tasks, job
+        self._plan = [
+            (number, statement)
+            for number, cell in enumerate(job.cells)
+            if cell.test_id is None
+            for statement in cell.statements
+        ]
         # By a statement's place in the plan, or by a test cell's id.
-        self._replies: dict[int | str, dict[str, Any]] = {}
-        self._dropped: list[int | str] = []
+        self._replies: dict[int | str, dict[str, Any]] = {
+            step: {"error": statement.error, "kind": "SyntaxError"}
+            for step, (_, statement) in enumerate(self._plan)
+            if statement.error
+        }
+        self._dropped = set(self._replies)
         self._observations: dict[str, Any] = {}
         self._suspects: set[int | str] = set()
         self._timeouts = 0
@@ -54,7 +67,7 @@ class _Progress:
         Each thing is sent only when its turn comes. So a statement's error cannot quote a hidden
         case, and no message that is kept can quote a hidden test.
         """
-        phases = (self._make_plan, self._run_statements, self._run_tasks, self._run_tests)
+        phases = (self._run_statements, self._run_tasks, self._run_tests)
         return all(phase(guest) for phase in phases)
 
     def _is_guilty(self, step: int | str, broken: Broken) -> bool:
@@ -63,31 +76,23 @@ class _Progress:
         self._suspects.add(step)
         return guilty
 
-    def _make_plan(self, guest: Conversation) -> bool:
-        cells = [(n, cell.source) for n, cell in enumerate(self._job.cells) if cell.test_id is None]
-        has_tests = len(cells) < len(self._job.cells)
-        request = {"cells": cells, "skip": self._dropped, "has_tests": has_tests}
+    def _run_statements(self, guest: Conversation) -> bool:
+        due = {step: pair for step, pair in enumerate(self._plan) if step not in self._dropped}
+        request = {
+            "statements": [(cell, each.line, each.python) for cell, each in due.values()],
+            "has_tests": any(cell.test_id is not None for cell in self._job.cells),
+        }
         guest.allow(IMPORT_SECONDS)
         guest.send(json.dumps(request).encode())
-        try:
-            self._plan = guest.receive(list)
-        except Broken as broken:
-            if self._is_guilty("the plan", broken):
-                raise Ungradable(f"Merely reading the notebook's code {broken.reason}.") from None
-            return False
+        for step, (_, statement) in due.items():
+            guest.allow(self._seconds_for(step, statement))
+            if not self._take_reply(guest, step):
+                return False
         return True
 
-    def _run_statements(self, guest: Conversation) -> bool:
-        for number, step in enumerate(self._plan):
-            if number not in self._dropped:
-                guest.allow(self._seconds_for(number, step))
-                if not self._take_reply(guest, number):
-                    return False
-        return True
-
-    def _seconds_for(self, number: int, step: dict[str, Any]) -> float:
-        seconds = self._kit.limits.statement_seconds
-        if step["imports"]:
+    def _seconds_for(self, number: int, statement: Statement) -> float:
+        seconds = self._shared.limits.statement_seconds
+        if statement.is_definition and IMPORTS.search(statement.python):
             return max(seconds, IMPORT_SECONDS)
         patient = number in self._replies or self._timeouts < PATIENT_TIMEOUTS
         return seconds if patient else seconds * IMPATIENT_SHARE
@@ -96,8 +101,9 @@ class _Progress:
         # After a restart they all run again, since one may use a name that another sets.
         for number, cell in enumerate(self._job.cells):
             if cell.test_id is not None and cell.test_id not in self._dropped:
-                guest.allow(self._kit.limits.statement_seconds)
-                guest.send(b"test " + json.dumps([number, cell.source]).encode())
+                guest.allow(self._shared.limits.statement_seconds)
+                code = [(statement.line, statement.python) for statement in cell.statements]
+                guest.send(b"test " + json.dumps([number, code]).encode())
                 if not self._take_reply(guest, cell.test_id):
                     return False
         return True
@@ -106,13 +112,13 @@ class _Progress:
         """Whether the process can go on."""
         try:
             reply = guest.receive(dict)
-            if excess := EXCESSES.get(str(reply.get("left"))):
-                raise Broken(excess)
+            if limit := _left_behind(reply):
+                raise Broken(limit.value, limit=limit)
         except Broken as broken:
             if self._is_guilty(step, broken):
-                self._timeouts += "CPU time" in broken.reason
-                self._replies[step] = {"error": f"It {broken.reason}.", "stopped": True}
-                self._dropped.append(step)
+                self._timeouts += broken.limit is Limit.TIME
+                self._replies[step] = {"error": f"It {broken.reason}.", "limit": broken.limit}
+                self._dropped.add(step)
             return False
         self._replies[step] = _trimmed(reply)
         return True
@@ -122,12 +128,12 @@ class _Progress:
             if name in self._observations:
                 continue
             # The task's own, gentler limit comes first, and keeps what was seen until then.
-            guest.allow(1.25 * self._kit.tasks[name]["seconds"] + 1)
+            guest.allow(1.25 * self._shared.tasks[name]["seconds"] + 1)
             try:
                 guest.send(b"task " + task)
                 observation, state = guest.receive(dict), guest.receive(dict)
-                if state.get("left") in ("disk", "threads"):
-                    raise Broken(EXCESSES[state["left"]])
+                if (limit := _left_behind(state)) and limit is not Limit.MEMORY:
+                    raise Broken(limit.value)
             except Broken as broken:
                 if not self._is_guilty(name, broken):
                     return False
@@ -145,31 +151,39 @@ class _Progress:
             if cell.test_id is not None
         }
         errors = [
-            StatementError(step["cell"], step["line"], error, tuple(step["names"]))
-            for number, step in enumerate(self._plan)
-            if (error := self._replies[number].get("error"))
+            StatementError(
+                *(*self._plan[step], reply.get("error", ""), reply.get("kind", "")),
+                missing=reply.get("missing", ""),
+                limit=reply.get("limit"),
+            )
+            for step in range(len(self._plan))
+            if (reply := self._replies[step]).keys() & {"error", "missing"}
         ]
         return Outcome(self._job.id, self._observations, tests, tuple(errors[:MOST_ERRORS]))
 
 
+def _left_behind(reply: dict[str, Any]) -> Limit | None:
+    name = reply.get("left")
+    return Limit[name] if name in ("MEMORY", "THREADS", "DISK") else None
+
+
 def _trimmed(reply: dict[str, Any]) -> dict[str, Any]:
-    if "error" in reply:
-        text = str(reply["error"])[:LONGEST_MESSAGE]
-        return {"error": text.encode(errors="replace").decode()}
     value = reply.get("value")
-    return {"value": value if isinstance(value, bool | float) else None}
+    return {"value": value if isinstance(value, bool | float) else None} | {
+        name: str(reply[name])[:LONGEST_MESSAGE].encode(errors="replace").decode()
+        for name in ("error", "kind", "missing")
+        if reply.get(name)
+    }
 
 
 def cell_result(reply: dict[str, Any], points: float) -> CellResult:
     """A test cell earns points only by saying so: with True, or with a number in range."""
-    if "stopped" in reply:
+    if "limit" in reply:
         return CellResult(0.0, reply["error"])
     if "error" in reply:
         # The rest of an error's text may quote a hidden test.
-        kind = reply["error"].partition(":")[0]
-        return CellResult(
-            0.0, f"The test raised {kind if hasattr(builtins, kind) else 'an error'}."
-        )
+        kind = reply["kind"] if hasattr(builtins, reply.get("kind", "")) else ""
+        return CellResult(0.0, f"The test raised {kind or 'an error'}.", kind)
     value = reply["value"]
     if value is None:
         return CellResult(0.0, "The test ended with neither a passed assertion nor a score.")

@@ -9,17 +9,12 @@ from pathlib import Path
 import psutil
 
 from autograder.execution.guest.leftovers import MOST_THREADS, overfull
-from autograder.execution.jobs import Limits
+from autograder.execution.jobs import Limit, Limits
 
 TICK_SECONDS = 0.05
 # A longer gap between two looks means that the grader itself stood still.
 LONGEST_TICK_SECONDS = 1.0
 BUSY_MACHINE_FACTOR = 10
-EXCESSES = {
-    "memory": "used too much memory",
-    "threads": "started too many threads",
-    "disk": "wrote too much to disk",
-}
 
 
 @dataclass
@@ -32,17 +27,16 @@ class Allowance:
 
 
 class Watchdog:
-    """Kills the process when its current step passes a limit, and keeps the reason."""
+    """Kills the process when its current step passes a limit, and keeps which."""
 
     def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
-        self._process, self._scratch, self._limits = psutil.Process(pid), scratch, limits
+        self._process, self._scratch, self.limits = psutil.Process(pid), scratch, limits
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self.step = Allowance(limits.statement_seconds)
-        self.reason: str | None = None
+        self.passed: Limit | None = None
         # The step that passed the limit. It may have ended just before the kill.
         self.culprit: Allowance | None = None
-        self.stalled = False
         self._cpu = self._cpu_seconds()
         self._thread.start()
 
@@ -74,20 +68,19 @@ class Watchdog:
             step.cpu += min(cpu - self._cpu, LONGEST_TICK_SECONDS)
             step.wall += min(now - wall, LONGEST_TICK_SECONDS)
             self._cpu, wall = cpu, now
-            if reason := self._passed_limit(step):
-                self.reason, self.culprit = reason, step
+            if limit := self._passed_limit(step):
+                self.passed, self.culprit = limit, step
                 return
 
-    def _passed_limit(self, step: Allowance) -> str | None:
+    def _passed_limit(self, step: Allowance) -> Limit | None:
         if step.cpu > step.seconds:
-            return f"was still running after {step.seconds:g} s of CPU time"
-        if self._process.memory_info().rss > self._limits.memory_bytes:
-            return EXCESSES["memory"]
+            return Limit.TIME
+        if self._process.memory_info().rss > self.limits.memory_bytes:
+            return Limit.MEMORY
         if self._process.num_threads() > MOST_THREADS:
-            return EXCESSES["threads"]
-        if overfull(self._scratch, self._limits.scratch_bytes):
-            return EXCESSES["disk"]
-        if step.wall > self._limits.wall_seconds + BUSY_MACHINE_FACTOR * step.cpu:
-            self.stalled = True
-            return f"waited for over {self._limits.wall_seconds:g} s with next to no CPU time"
+            return Limit.THREADS
+        if overfull(self._scratch, self.limits.scratch_bytes):
+            return Limit.DISK
+        if step.wall > self.limits.wall_seconds + BUSY_MACHINE_FACTOR * step.cpu:
+            return Limit.WAITING
         return None

@@ -23,7 +23,7 @@ def score_notebook(
     job = scorer.job(lesson, rebuilt)
     cells = (replace(cell, source="") if cell.test_id in hidden else cell for cell in job.cells)
     (outcome,) = run_jobs(
-        scorer.kit, [replace(job, cells=tuple(cells))], sandbox=sandbox, workers=1
+        scorer.shared, [replace(job, cells=tuple(cells))], sandbox=sandbox, workers=1
     )
     scores = scorer.score(rebuilt, outcome)
     shown = {name: result for name, result in scores.exercises.items() if name not in hidden}

@@ -2,7 +2,7 @@
 
 scorer = Scorer.prepare(course, lesson, secret)
 rebuilt = rebuild(scorer.lesson, read_notebook(path))
-[outcome] = run_jobs(scorer.kit, [scorer.job("mine", rebuilt)])
+[outcome] = run_jobs(scorer.shared, [scorer.job("mine", rebuilt)])
 scores = scorer.score(rebuilt, outcome)
 """
 
@@ -10,16 +10,15 @@ from dataclasses import dataclass, field, replace
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution.jobs import Job, Kit, Limits, Outcome
+from autograder.execution.jobs import Job, Limits, Outcome, SharedInputs
 from autograder.grading.exercise_result import ExerciseResult
-from autograder.grading.missing_code import MISSING_MODULE, absent_code
+from autograder.grading.missing_code import missing_code
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.handout import library_files
 from autograder.lessons.record import grading_keys
 from autograder.notebooks.lesson import Lesson, LessonCell, Role
 from autograder.notebooks.notebook import text
 from autograder.notebooks.rebuild import Rebuilt
-from autograder.notebooks.statements import statements
 from course_lib.checking.finding import visible_keys
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
@@ -41,7 +40,7 @@ class Scores:
 class Scorer:
     lesson: Lesson
     keys: dict[str, Key]
-    kit: Kit
+    shared: SharedInputs
 
     @classmethod
     def prepare(
@@ -57,15 +56,15 @@ class Scorer:
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
         keys = {cell.name: recorded[cell.name] for cell in checks}
-        kit = Kit(
+        shared = SharedInputs(
             lesson,
             files=library_files(course, lesson),
-            setup="\n".join(cell.source for cell in source.having(Role.GIVEN)),
+            setup=tuple(cell.source for cell in source.having(Role.GIVEN)),
             tasks={name: key.task() for name, key in keys.items()},
-            stubs=tuple(cell.released for cell in source.having(Role.ANSWER)),
+            functions=tuple(name for name, key in keys.items() if key.cases[0].inputs),
             limits=limits or Limits(),
         )
-        return cls(source, keys, kit)
+        return cls(source, keys, shared)
 
     def job(self, job_id: str, rebuilt: Rebuilt) -> Job:
         return Job(job_id, rebuilt.program.cells)
@@ -81,8 +80,8 @@ class Scorer:
         errors = _errors(rebuilt, outcome)
         notes = (*rebuilt.notes, *errors[:MOST_ERROR_NOTES])
         lost_points = any(result.score < result.max_score for result in exercises.values())
-        if lost_points and (absent := absent_code(rebuilt.program, outcome, errors)):
-            reason = f"An answer needs {absent}, which grading does not have."
+        if lost_points and (missing := missing_code(rebuilt.program, outcome)):
+            reason = f"An answer needs `{missing}`, which grading does not have."
             return Scores(notes=notes, review=(reason,))
         return Scores(exercises, notes)
 
@@ -99,7 +98,7 @@ class Scorer:
             mistakes=tuple(report.mistakes),
             section=report.section,
         )
-        failures = [error.message for error in outcome.errors if cell.name in error.names]
+        failures = [error.message for error in outcome.errors if cell.name in error.statement.binds]
         if report.attempted or not failures:
             return result
         why = text(failures[-1][:LONGEST_MESSAGE])
@@ -123,13 +122,10 @@ def _errors(rebuilt: Rebuilt, outcome: Outcome) -> list[str]:
     numbers = dict(enumerate(program.numbers))
     notes = []
     for error in outcome.errors:
-        if not (number := numbers.get(error.cell)):
+        if not (error.message and (number := numbers.get(error.cell))):
             continue
-        matters = any(
-            error.line - 1 in statement.lines and statement.binds & program.needed
-            for statement in statements(program.cells[error.cell].source)
-        )
-        if matters or not ("NameError" in error.message or MISSING_MODULE.search(error.message)):
+        matters = error.statement.binds & program.needed
+        if matters or not (error.kind == "NameError" or error.missing):
             message = text(error.message[:LONGEST_MESSAGE])
-            notes.append(f"Cell {number}, line {error.line}, failed: {message}")
+            notes.append(f"Cell {number}, line {error.statement.line}, failed: {message}")
     return notes

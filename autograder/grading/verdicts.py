@@ -55,7 +55,7 @@ def reach_verdicts(
                 running[submission.student] = submission, choice
                 yield scorer.job(submission.student, choice.rebuilt)
 
-    for outcome in run_jobs(scorer.kit, jobs(), sandbox=sandbox, scheduler=scheduler):
+    for outcome in run_jobs(scorer.shared, jobs(), sandbox=sandbox, scheduler=scheduler):
         submission, choice = running.pop(outcome.job_id)
         assert choice.rebuilt is not None
         try:

@@ -129,7 +129,7 @@ class Lesson:
             for index, cell in enumerate(self.cells)
             if cell.role is Role.ANSWER
             for statement in statements(cell.source)
-            if not (statement.is_definition and statement.key.startswith(("import", "from")))
+            if not statement.is_import
             for name in statement.binds
         }
 

@@ -7,12 +7,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from autograder.course import EXPERIMENT_TAG
-from autograder.execution.jobs import Cell
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.matching import Match
-from autograder.notebooks.statements import Statement, compiles, statements
+from autograder.notebooks.statements import Statement, changed_names, compiles, statements
 
 NOT_FOR_GRADING = (Role.EXPERIMENT, Role.CHECK, Role.TEST, Role.PROSE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A code cell as typed, magics and all. An instructor's test cell has its grade id."""
+
+    source: str
+    test_id: str | None = None
+    points: float = 0.0
+    only: tuple[Statement, ...] | None = None  # The statements to run, if not all.
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return statements(self.source) if self.only is None else self.only
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,8 @@ def choose_program(lesson: Lesson, matches: list[Match]) -> Program:
     notes = _adopt_retyped_answers(lesson, candidates)
     attempts = _attempts(lesson, candidates)
     for candidate in candidates:
-        if candidate.statement.is_stub and candidate.statement.binds & attempts.keys():
+        binds = candidate.statement.binds
+        if candidate.statement.is_stub and (not binds or binds & attempts.keys()):
             candidate.kept = False
     needed = _keep_what_is_needed(lesson, candidates)
     notes += [
@@ -124,7 +138,7 @@ def _keep_what_is_needed(lesson: Lesson, candidates: list[_Candidate]) -> set[st
     for position, candidate in enumerate(candidates):
         for name in candidate.statement.binds:
             binders[name].append(position)
-        for name in candidate.statement.changes:
+        for name in () if candidate.statement.is_definition else changed_names(candidate.statement):
             changers[name].append(position)
     tested = {n for c in lesson.having(Role.TEST) for s in statements(c.source) for n in s.reads}
     waiting = [(name, len(candidates)) for name in sorted(tested | lesson.answer_places.keys())]
@@ -174,15 +188,7 @@ def _in_order(
     for match in matches:
         give(match.after)
         if match.number in kept:
-            cells.append((Cell(_only(kept[match.number], match.cell.source)), match.number))
+            cells.append((Cell(match.cell.source, only=tuple(kept[match.number])), match.number))
     give(len(lesson.cells))
     tests = lesson.having(Role.TEST)
     return cells + [(Cell(test.source, test.grade_id, test.points), None) for test in tests]
-
-
-def _only(kept: list[Statement], source: str) -> str:
-    """The cell with only these statements. Blank lines keep the numbers in error messages right."""
-    if len(kept) == len(statements(source)):
-        return source
-    shown = {number for statement in kept for number in statement.lines}
-    return "\n".join(line if n in shown else "" for n, line in enumerate(source.split("\n")))

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.execution.pool import open_runner
-from tests.execution.kits import job, small_kit
+from tests.execution.small_lesson import job, small_lesson
 
 
 @pytest.fixture(scope="session")
@@ -17,5 +17,5 @@ def has_sandbox():
 @pytest.fixture(scope="module")
 def run(has_sandbox):
     """Runs cells as one job, with one warm parent for the whole module."""
-    with open_runner(small_kit(), 1, sandbox=True) as runner:
+    with open_runner(small_lesson(), 1, sandbox=True) as runner:
         yield lambda *cells: runner(job(*cells))

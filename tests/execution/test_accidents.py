@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.execution import Cell, Limits, launch, run_jobs
-from autograder.execution.guest.statements import split_cell
+from autograder.execution import Limits, launch, run_jobs
 from autograder.execution.supervise import cell_result
-from tests.execution.kits import DOUBLE, QUICK, SQUARE, STUB, job, run_one, small_kit, values
+from autograder.notebooks.program import Cell
+from autograder.notebooks.statements import statements
+from tests.execution.small_lesson import DOUBLE, QUICK, SQUARE, job, run_one, small_lesson, values
 
 BOTH_RIGHT = {"double": 6, "square": 9}
 DISASTERS = {
@@ -68,15 +69,15 @@ def test_a_crash_is_named(run):
     outcome = run(as_double(DISASTERS["segfault"]), f"x = 1\n{DISASTERS['loop']}")
     assert "crashed Python (Segmentation fault)" in outcome.observations["double"]["stopped"]
     (error,) = outcome.errors
-    assert (error.cell, error.line) == (1, 2)
+    assert (error.cell, error.statement.line) == (1, 2)
     assert "0.3 s of CPU time" in error.message
 
 
 def test_a_huge_result_costs_only_its_exercise(has_sandbox):
-    kit = small_kit()
-    kit.tasks["double"]["seconds"] = 10
+    shared = small_lesson()
+    shared.tasks["double"]["seconds"] = 10
     flood = as_double("import numpy; return [numpy.ones(10**6)] * 5")
-    outcome = run_one(flood, SQUARE, kit=kit)
+    outcome = run_one(flood, SQUARE, shared=shared)
     assert "too large" in outcome.observations["double"]["stopped"]
     assert values(outcome)["square"] == 9
 
@@ -91,6 +92,8 @@ def test_a_huge_result_costs_only_its_exercise(has_sandbox):
         f"from google.colab import drive, files\ndrive.mount('/content')\n{DOUBLE}",
         "def double(x):\n    display(x); input('go on?'); breakpoint()\n    !ls\n    return 2 * x",
         "def double(x):\n    import time; time.sleep(1000)\n    return 2 * x",
+        ">>> def double(x):\n...     return 2 * x",
+        "!pip install \\\n  numpy\nfiles = !ls\ndef double(x):\n    return (2 * x\n        % 100)",
         "  def double(x):\n      return 2 * x",
         DOUBLE.replace("\n", "\r\n"),
         "from __future__ import annotations\ndef double(x: Unknown):\n    return 2 * x",
@@ -123,7 +126,7 @@ def test_the_usual_libraries_work_in_the_sandbox(has_sandbox):
         "scipy.optimize.minimize(lambda x: x @ x, [1.0])",
         "joblib.cpu_count(), threadpoolctl.threadpool_info()",
         "import tqdm; sum(tqdm.trange(3))",
-        kit=small_kit(limits=Limits()),
+        shared=small_lesson(limits=Limits()),
     )
     assert outcome.errors == ()
 
@@ -134,15 +137,9 @@ def test_a_syntax_error_spoils_only_its_definition(run, broken):
     outcome = run(f"{helper}\n{broken}\ndef double(x):\n    return two() * x")
     assert values(outcome) == {"double": 6, "square": None}
     (error,) = outcome.errors
-    assert error.names == ("square",)
+    assert error.statement.binds == {"square"}
     assert error.message.startswith("SyntaxError: ")
-    assert error.line in (9, 10)
-
-
-def test_a_stub_never_replaces_an_attempt(run):
-    assert values(run(DOUBLE, STUB + "  # a comment"))["double"] == 6
-    assert values(run(STUB, DOUBLE))["double"] == 6
-    assert run(STUB).observations["double"]["calls"][0]["error"]["type"] == "NotImplementedError"
+    assert error.statement.line in (9, 10)
 
 
 def test_a_students_own_checks_are_not_run(run):
@@ -155,25 +152,25 @@ def test_a_test_cell_can_look_at_a_students_figure(has_sandbox):
         "import matplotlib.pyplot as plt",
         "plt.xlabel('margin'); plt.savefig('figure.png'); plt.show()",
         Cell("assert plt.gca().get_xlabel() == 'margin'", "test", 1),
-        kit=small_kit(limits=Limits()),
+        shared=small_lesson(limits=Limits()),
     )
     assert (outcome.errors, outcome.tests["test"].score) == ((), 1)
 
 
 def test_a_machine_with_too_little_memory_stops_the_run(has_sandbox):
     with pytest.raises(CourseError, match="Memory"):
-        run_one(DOUBLE, kit=small_kit(limits=replace(QUICK, memory_bytes=1 << 20)))
+        run_one(DOUBLE, shared=small_lesson(limits=replace(QUICK, memory_bytes=1 << 20)))
 
 
 def test_waiting_for_ever_needs_review_and_is_no_zero(has_sandbox):
-    kit = small_kit(limits=replace(QUICK, wall_seconds=0.5))
+    shared = small_lesson(limits=replace(QUICK, wall_seconds=0.5))
     stuck = as_double("import threading; threading.Event().wait()")
-    assert "stuck" in run_one(stuck, SQUARE, kit=kit).failure
+    assert "stuck" in run_one(stuck, SQUARE, shared=shared).failure
 
 
 def test_a_set_up_that_cannot_be_imported_stops_the_run():
     with pytest.raises(CourseError, match="no_such_package"):
-        run_one(DOUBLE, kit=small_kit(setup="import no_such_package"), sandbox=False)
+        run_one(DOUBLE, shared=small_lesson(setup=("import no_such_package",)), sandbox=False)
 
 
 def test_the_same_submission_gives_the_same_results(run):
@@ -201,9 +198,9 @@ def test_without_fork_the_outcomes_are_the_same(run, monkeypatch):
 def test_a_run_that_is_abandoned_ends_its_processes(monkeypatch, can_fork):
     monkeypatch.setattr(launch, "CAN_FORK", can_fork)
     before = set(psutil.Process().children(recursive=True))
-    kit = small_kit(limits=replace(QUICK, wall_seconds=1e9))
+    shared = small_lesson(limits=replace(QUICK, wall_seconds=1e9))
     stuck = [job("import threading; threading.Event().wait()", id=str(n)) for n in range(5)]
-    outcomes = run_jobs(kit, [job(DOUBLE), *stuck], sandbox=False, workers=2)
+    outcomes = run_jobs(shared, [job(DOUBLE), *stuck], sandbox=False, workers=2)
     assert next(outcomes).job_id == "student"
     outcomes.close()
     assert set(psutil.Process().children(recursive=True)) <= before
@@ -217,7 +214,7 @@ def test_jobs_are_read_lazily_and_each_has_its_own_outcome():
             read.append(n)
             yield job(f"double = lambda x: {n}", id=str(n))
 
-    outcomes = run_jobs(small_kit(), jobs(), sandbox=False, workers=2)
+    outcomes = run_jobs(small_lesson(), jobs(), sandbox=False, workers=2)
     first = next(outcomes)
     assert len(read) <= 8
     found = {outcome.job_id: values(outcome)["double"] for outcome in [first, *outcomes]}
@@ -277,6 +274,5 @@ def test_a_test_cells_score_is_always_in_range(value):
 
 @given(st.text("adef x=():[]\n\t#%!?\\@.,1\0", max_size=30))
 def test_any_text_above_a_definition_leaves_it_whole(text):
-    statements = split_cell(f"x = 1\n{text}\npass\npass\n{DOUBLE}")
-    assert statements[-1].names == ("double",)
-    assert statements[-1].tree is not None
+    last = statements(f"x = 1\n{text}\npass\npass\n{DOUBLE}")[-1]
+    assert (last.binds, last.error) == ({"double"}, "")

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.errors import CourseError
 from autograder.execution import cluster, run_jobs
-from tests.execution.kits import SQUARE, job, small_kit
+from tests.execution.small_lesson import SQUARE, job, small_lesson
 
 distributed = pytest.importorskip("distributed")
 
@@ -26,8 +26,8 @@ def a_class(tmp_path):
 
 
 def test_outcomes_equal_a_local_runs_though_a_worker_is_killed(has_sandbox, tmp_path):
-    kit, jobs = small_kit(), a_class(tmp_path)
-    local = {outcome.job_id: outcome for outcome in run_jobs(kit, jobs)}
+    shared, jobs = small_lesson(), a_class(tmp_path)
+    local = {outcome.job_id: outcome for outcome in run_jobs(shared, jobs)}
     with distributed.LocalCluster(
         n_workers=2,
         threads_per_worker=1,
@@ -39,7 +39,7 @@ def test_outcomes_equal_a_local_runs_though_a_worker_is_killed(has_sandbox, tmp_
     ) as scheduler:
         victim = psutil.Process(scheduler.workers[0].pid)
         remote = []
-        for outcome in run_jobs(kit, jobs, scheduler=scheduler.scheduler_address):
+        for outcome in run_jobs(shared, jobs, scheduler=scheduler.scheduler_address):
             remote.append(outcome)
             if len(remote) == 10:
                 victim.kill()
@@ -54,7 +54,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(CourseError, match="No Dask scheduler answers"):
-            list(run_jobs(small_kit(), [job()], scheduler=address))
+            list(run_jobs(small_lesson(), [job()], scheduler=address))
 
 
 def test_a_scheduler_without_workers_is_named(monkeypatch):
@@ -68,4 +68,4 @@ def test_a_scheduler_without_workers_is_named(monkeypatch):
         ) as empty,
         pytest.raises(CourseError, match="no workers"),
     ):
-        list(run_jobs(small_kit(), [job()], scheduler=empty.scheduler_address))
+        list(run_jobs(small_lesson(), [job()], scheduler=empty.scheduler_address))

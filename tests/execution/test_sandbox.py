@@ -14,7 +14,7 @@ import pytest
 from autograder.course import PACKAGE_ROOT
 from autograder.errors import CourseError
 from autograder.execution import probe, stage
-from tests.execution.kits import SQUARE, run_one, small_kit, values
+from tests.execution.small_lesson import SQUARE, run_one, small_lesson, values
 
 NOBODY = 65534
 pytestmark = pytest.mark.usefixtures("has_sandbox")
@@ -72,15 +72,15 @@ def test_only_the_handouts_part_of_the_course_can_be_imported(run):
 def test_files_are_safe_with_the_first_version_of_landlock(tmp_path):
     file = tmp_path / "gradebook"
     file.write_text("kept")
-    kit = small_kit(setup="import old_kernel")
-    kit.files["old_kernel.py"] = b"import py_landlock; py_landlock.get_abi_version = lambda: 1"
+    shared = small_lesson(setup=("import old_kernel",))
+    shared.files["old_kernel.py"] = b"import py_landlock; py_landlock.get_abi_version = lambda: 1"
     outcome = run_one(
         f"import os, old_kernel; FILE = {str(file)!r}",
         "os.truncate(FILE, 0)",
         "os.open(FILE, os.O_TRUNC | os.O_ACCMODE)",
         "open(FILE, 'w')",
         "open('mine', 'w').close()",
-        kit=kit,
+        shared=shared,
     )
     assert [error.cell for error in outcome.errors] == [1, 2, 3]
     assert file.read_text() == "kept"
@@ -195,7 +195,7 @@ def test_what_student_code_writes_to_the_pipes_never_breaks_the_grader(run):
 @pytest.mark.parametrize("victim", ["grader", "keeper"])
 def test_student_code_does_not_outlive_a_killed_run(tmp_path, victim):
     script = (
-        "from tests.execution.kits import *\n"
+        "from tests.execution.small_lesson import *\n"
         'run_one(\'open("running", "w")\\nimport threading\\nthreading.Event().wait()\')'
     )
     with subprocess.Popen(
@@ -241,10 +241,10 @@ def test_the_probe_names_the_ways_forward_on_other_systems(monkeypatch):
 
 
 def test_no_student_code_runs_if_the_sandbox_cannot_be_made(tmp_path):
-    kit = small_kit()
-    kit.files["pyseccomp.py"] = b"raise RuntimeError('Unable to find libseccomp')"
+    shared = small_lesson()
+    shared.files["pyseccomp.py"] = b"raise RuntimeError('Unable to find libseccomp')"
     with pytest.raises(CourseError, match="libseccomp"):
-        run_one(f"open({str(tmp_path / 'ran')!r}, 'w')", kit=kit)
+        run_one(f"open({str(tmp_path / 'ran')!r}, 'w')", shared=shared)
     assert not list(tmp_path.iterdir())
 
 

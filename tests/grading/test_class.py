@@ -59,10 +59,10 @@ REVIEW = {
     "unrelated": "cannot be recognised",
     "link": "is a link",
     "blank_and_stray": "holds another notebook",
-    "own_module": "needs the module `helpers`",
-    "star_import": "needs the module `helpers`",
-    "inner_import": "needs the module `helpers`",
-    "run_magic": "needs the file `helpers.py`",
+    "own_module": "needs `helpers`",
+    "star_import": "needs `helpers`",
+    "inner_import": "needs `helpers`",
+    "run_magic": "needs `helpers.py`",
 }
 LEANS_ON_HELPERS = {
     "own_module": f"from helpers import {TARGET}",

@@ -1,4 +1,3 @@
-import ast
 import json
 from itertools import pairwise
 
@@ -7,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.course import Course
-from autograder.execution.guest.statements import split_cell
 from autograder.lessons import samples
 from autograder.lessons.samples import new_cell
 from autograder.notebooks.lesson import Lesson
@@ -45,11 +43,11 @@ def rebuilt(document):
 
 def run(document):
     """The names that grading would see. The code is this file's own."""
-    code = [cell.source for cell in rebuilt(document).program.cells if not cell.test_id]
-    assert "10**12" not in "".join(code)
+    cells = [cell for cell in rebuilt(document).program.cells if not cell.test_id]
     names = {}
-    for statement in (found for source in code for found in split_cell(source) if found.tree):
-        exec(ast.unparse(statement.tree), names)
+    for statement in (found for cell in cells for found in cell.statements if not found.error):
+        assert "10**12" not in statement.python
+        exec(statement.python, names)
     return names
 
 
@@ -110,7 +108,8 @@ def test_the_last_of_two_attempts_is_graded_and_noted():
 
 @pytest.mark.parametrize("place", ["setup", "test_double", "trial"])
 @pytest.mark.parametrize(
-    "helper", ["from operator import add", "def add(a, b):\n    return a + b", "add = int.__add__"]
+    "helper",
+    ["from operator import add", "def add(a, b):\n    return a + b", "%time add = int.__add__"],
 )
 def test_a_helper_added_to_any_cell_is_kept(place, helper):
     answer = "def double(x):\n    return add(x, x)"

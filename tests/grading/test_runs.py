@@ -164,7 +164,7 @@ def test_a_job_that_could_not_run_is_tried_again(course, monkeypatch):
         patch.setattr(
             verdicts,
             "run_jobs",
-            lambda kit, jobs, **_: (execution.Outcome(job.id, failure="Lost.") for job in jobs),
+            lambda shared, jobs, **_: (execution.Outcome(job.id, failure="Lost.") for job in jobs),
         )
         regrade(course)
     assert results_of(course, OWN)["ann"].notes == ("Lost.",)

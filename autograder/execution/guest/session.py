@@ -1,10 +1,9 @@
 """One run of one submission: a line of JSON comes in, and a line goes out after each step.
 
-The first two replies, the process id and the plan, are sent before any student code runs. All
-later ones are the student's to forge, and the grader reads them so.
+The first reply, the process id, is sent before any student code runs. All later ones are the
+student's to forge, and the grader reads them so.
 """
 
-import ast
 import importlib
 import json
 import mmap
@@ -21,10 +20,8 @@ from typing import Any, NoReturn
 
 from .leftovers import MOST_THREADS, overfull
 from .shell import Shell, Undone, seed_randomness
-from .statements import IMPORTS, Statement, split_cell
 
 LONGEST_MESSAGE = 300
-_stubs: list[ast.stmt] = []
 
 
 def warm_up(settings: dict[str, Any]) -> None:
@@ -34,11 +31,8 @@ def warm_up(settings: dict[str, Any]) -> None:
     importlib.import_module("numpy.random")
     for module in settings["rules"]:
         importlib.import_module(module)
-    for statement in split_cell(settings["setup"]):
-        if isinstance(statement.tree, IMPORTS):
-            exec(compile(ast.Module([statement.tree], []), "<set-up>", "exec"), {})
-    for stub in settings["stubs"]:
-        _stubs.extend(each.tree for each in split_cell(stub) if each.tree)
+    for statement in settings["imports"]:
+        exec(statement, {})
 
 
 def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: int) -> NoReturn:
@@ -57,19 +51,14 @@ def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: 
     send(json.dumps(os.getpid()))
     try:
         request = json.loads(incoming.readline())
-        shell = Shell(_stubs, request["has_tests"])
-        steps = [
-            (cell, each) for cell, source in request["cells"] for each in shell.load(cell, source)
-        ]
-        send(json.dumps([_describe(*step) for step in steps]))
-        for number, step in enumerate(steps):
-            if number not in request["skip"]:
-                report(_attempt(partial(shell.run, *step)))
+        shell = Shell(settings["functions"], request["has_tests"])
+        for statement in request["statements"]:
+            report(_attempt(partial(shell.run, *statement), "missing"))
         for line in incoming:
             kind, _, content = line.partition(b" ")
             seed_randomness()
             if kind == b"test":
-                report(_attempt(partial(shell.run_test, *json.loads(content))))
+                report(_attempt(partial(shell.run_test, *json.loads(content)), "value"))
             else:
                 from course_lib.checking import observe, plain
 
@@ -89,30 +78,29 @@ def _move_into(scratch: str) -> None:
     os.dup2(1, 2)
 
 
-def _describe(cell: int, statement: Statement) -> dict[str, Any]:
-    imports = isinstance(statement.tree, IMPORTS) or bool(statement.inner_imports)
-    return {"cell": cell, "line": statement.line, "names": statement.names, "imports": imports}
-
-
-def _attempt(run: Callable[[], Any]) -> dict[str, Any]:
+def _attempt(run: Callable[[], Any], returns: str) -> dict[str, Any]:
     try:
-        return {"value": run()}
+        return {returns: run()}
+    except Undone as error:
+        return {"error": str(error), "kind": "Undone"}
     except BaseException as error:
-        if isinstance(error, Undone) or (isinstance(error, SyntaxError) and not error.filename):
-            return {"error": str(error)[:LONGEST_MESSAGE]}
-        return {"error": "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]}
+        return {
+            "error": "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE],
+            "kind": type(error).__name__,
+            "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
+        }
 
 
 def _left_behind(settings: dict[str, Any], scratch: str) -> str | None:
-    """What the last step has used up. The watchdog, which looks seldom, might blame the next."""
+    """The limit that the last step passed. The watchdog looks seldom, and might blame the next."""
     if threading.active_count() > MOST_THREADS:
-        return "threads"
+        return "THREADS"
     if overfull(Path(scratch), settings["scratch_bytes"]):
-        return "disk"
+        return "DISK"
     if sys.platform == "linux":
         try:
             # This takes no memory: it asks whether the limit still has room.
             mmap.mmap(-1, settings["memory_bytes"] // 4, mmap.MAP_PRIVATE, prot=0).close()
         except (OSError, MemoryError):
-            return "memory"
+            return "MEMORY"
     return None

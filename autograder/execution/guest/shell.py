@@ -16,10 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from .statements import Statement, names_in, split_cell
-
 # A top-level call into one of these only shows something, so it is not made.
-FOR_SHOW = ("course_lib.checking", "course_lib.plots", "course_lib.widgets")
+FOR_SHOW = tuple(f"course_lib.{name}" for name in ("checking", "playground", "plots", "widgets"))
 ASSERTING_CALL = re.compile("assert|raises|test|check|verify", re.IGNORECASE)
 
 
@@ -27,25 +25,33 @@ class Undone(Exception):
     """A statement did harm, which has been put right."""
 
 
-class Inert(ModuleType):
-    """Takes any call or attribute, and does nothing."""
+class DoNothing(ModuleType):
+    """Takes any call or attribute."""
 
-    def __getattr__(self, name: str) -> "Inert":
+    def __getattr__(self, name: str) -> "DoNothing":
         if name.startswith("__"):
             raise AttributeError(name)
         return self
 
-    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
+    def __call__(self, *args: Any, **kwargs: Any) -> "DoNothing":
         return self
 
 
-class InertIPython(Inert):
+class Magics(DoNothing):
+    """Students keep helpers in files that one cell writes and another runs."""
+
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
-        """Students keep helpers in modules that a cell writes."""
         if name == "writefile":
             *options, path = line.split()
             with Path(path).open("a" if options else "w", encoding="utf-8") as file:
                 file.write(body + "\n")
+
+    def run_line_magic(self, name: str, line: str) -> None:
+        if name == "run":
+            path = next(word for word in line.split() if word[0] != "-").strip("'\"")
+            if not Path(path).is_file():
+                raise ModuleNotFoundError(f"There is no file {path!r}", name=path)
+            exec(Path(path).read_bytes(), vars(sys.modules["__main__"]))
 
 
 def seed_randomness() -> None:
@@ -67,23 +73,21 @@ _seed = random.Random.seed
 
 
 class Shell:
-    def __init__(self, stubs: list[ast.stmt], has_tests: bool) -> None:
+    def __init__(self, functions: list[str], has_tests: bool) -> None:
         # An instructor's test may look at a figure that the student drew.
         self._for_show = FOR_SHOW if has_tests else (*FOR_SHOW, "matplotlib")
-        self._stubs = set(map(ast.dump, stubs))
-        # A prediction takes no arguments, and may be answered with a bare value.
-        self._called = {f.name for f in stubs if isinstance(f, ast.FunctionDef) and f.args.args}
-        self._read: set[str] = set()
+        # The names that the functions defined so far call, and the globals that they read.
+        self._called, self._read = set(functions), set[str]()
         self._compile = codeop.Compile()
         sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(sys.modules["__main__"])
         for name in ("google", "google.colab", "google.colab.drive", "google.colab.patches"):
-            sys.modules[name] = Inert(name)
+            sys.modules[name] = DoNothing(name)
         # The import then fails alike, however the course is installed, and with no sandbox too.
         sys.modules["autograder"] = None  # type: ignore[assignment]
         vars(builtins).update(
             display=lambda *args, **kwargs: None,
-            get_ipython=lambda: InertIPython("shell"),
+            get_ipython=lambda: Magics("shell"),
             input=lambda prompt="": "",
             help=lambda *args: None,
             exit=sys.exit,
@@ -93,51 +97,71 @@ class Shell:
         time.sleep = lambda seconds: None
         seed_randomness()
 
-    def load(self, cell: int, source: str) -> list[Statement]:
-        name = _file_name(cell)
-        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        statements = split_cell(source)
-        self._called.update(*(statement.inner_calls for statement in statements))
-        self._read.update(*(statement.inner_globals for statement in statements))
-        return statements
+    def run(self, cell: int, line: int, python: str) -> str | None:
+        """Runs a statement. Returns a module that it would import later, and that is missing."""
+        missing = None
+        for tree in _parse(cell, line, python):
+            if self._shows(tree):
+                continue
+            functions, constants = self._at_risk(tree)
+            try:
+                self._execute(cell, tree)
+            finally:
+                now = self.namespace
+                lost = {n: f for n, f in functions.items() if not callable(now.get(n, f))}
+                lost |= constants
+                self.namespace.update(lost)
+            if lost:
+                raise Undone(
+                    f"It overwrote `{min(lost)}`, which a function needs. That was undone."
+                )
+            if isinstance(tree, ast.FunctionDef | ast.ClassDef):
+                missing = self._study(tree)
+        return missing
 
-    def run(self, cell: int, statement: Statement) -> None:
-        tree = statement.tree
-        if tree is not None and (self._shows(tree) or self._is_idle_stub(statement, tree)):
-            return
-        functions, constants = self._at_risk(tree) if tree else ({}, {})
-        try:
-            self._execute(cell, statement)
-        finally:
-            lost = {n: f for n, f in functions.items() if not callable(self.namespace.get(n, f))}
-            lost |= constants
-            self.namespace.update(lost)
-        if lost:
-            raise Undone(f"It overwrote `{min(lost)}`, which a function needs. That was undone.")
-        for node in statement.inner_imports:
-            with suppress(Exception):
-                exec(ast.unparse(node), {})
+    def _study(self, definition: ast.stmt) -> str | None:
+        """Its imports are made now, since a big library would use up an exercise's time."""
+        missing, local, read = None, set(), set()
+        for node in ast.walk(definition):
+            match node:
+                case ast.Name(name, context):
+                    (read if isinstance(context, ast.Load) else local).add(name)
+                case ast.arg(name):
+                    local.add(name)
+                case ast.Call(ast.Name(name)):
+                    self._called.add(name)
+                case ast.Import() | ast.ImportFrom():
+                    with suppress(Exception):
+                        try:
+                            exec(ast.unparse(node), {})
+                        except ModuleNotFoundError as error:
+                            missing = error.name
+        self._read |= read - local
+        return missing
 
     def _at_risk(self, tree: ast.stmt) -> tuple[dict[str, Any], dict[str, Any]]:
         """The functions that a statement may overwrite, and the constants that it loops over.
 
         Scratch work such as `sum = 0` would break an answer that passed its check further up.
         """
-        called = names_in(tree, ast.Store) & self._called
+        if isinstance(tree, ast.FunctionDef | ast.ClassDef):
+            return {}, {}
+        called = _stored_names(tree) & self._called
         values = {name: self.namespace.get(name, vars(builtins).get(name)) for name in called}
-        looped = names_in(tree.target, ast.Store) if isinstance(tree, ast.For) else set()
+        looped = _stored_names(tree.target) if isinstance(tree, ast.For) else set()
         return (
             {name: value for name, value in values.items() if callable(value)},
             {name: self.namespace[name] for name in looped & self._read if name in self.namespace},
         )
 
-    def run_test(self, cell: int, source: str) -> bool | float | None:
+    def run_test(self, cell: int, statements: list[tuple[int, str]]) -> bool | float | None:
         """A test cell's verdict or score; None if it gave neither."""
-        statements, value = self.load(cell, source), None
-        for statement in statements:
-            value = self._execute(cell, statement)
+        trees = [tree for statement in statements for tree in _parse(cell, *statement)]
+        value = None
+        for tree in trees:
+            value = self._execute(cell, tree)
         if value is None:
-            return any(_asserts(statement.tree) for statement in statements) or None
+            return any(map(_asserts, trees)) or None
         if isinstance(value, bool | np.bool_):
             return bool(value)
         try:
@@ -146,20 +170,12 @@ class Shell:
         except ValueError:
             return None
 
-    def _execute(self, cell: int, statement: Statement) -> Any:
-        tree = statement.tree
-        if tree is None:
-            raise SyntaxError(statement.error)
+    def _execute(self, cell: int, tree: ast.stmt) -> Any:
         if isinstance(tree, ast.Expr):
             code = self._compile(ast.Expression(tree.value), _file_name(cell), "eval")  # type: ignore[arg-type]
         else:
             code = self._compile(ast.Module([tree], []), _file_name(cell), "exec")  # type: ignore[arg-type]
         return eval(code, self.namespace)
-
-    def _is_idle_stub(self, statement: Statement, tree: ast.stmt) -> bool:
-        attempted = all(name in self.namespace for name in statement.names)
-        replaces = attempted if statement.names else isinstance(tree, ast.Raise)
-        return replaces and ast.dump(tree) in self._stubs
 
     def _shows(self, tree: ast.stmt) -> bool:
         if not (isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Call)):
@@ -174,12 +190,25 @@ class Shell:
         return str(origin).startswith(self._for_show)
 
 
+def _parse(cell: int, line: int, python: str) -> list[ast.stmt]:
+    """Its lines are kept where tracebacks and `inspect` look for them."""
+    name = _file_name(cell)
+    _, _, lines, _ = linecache.cache.setdefault(name, (0, None, [], name))  # type: ignore[misc]
+    lines += ["\n"] * (line - 1 - len(lines)) + [f"{text}\n" for text in python.split("\n")]
+    return ast.parse("\n" * (line - 1) + python, name).body
+
+
 def _file_name(cell: int) -> str:
     return f"<cell {cell + 1}>"
 
 
-def _asserts(tree: ast.stmt | None) -> bool:
-    return tree is not None and any(
+def _stored_names(tree: ast.AST) -> set[str]:
+    names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def _asserts(tree: ast.stmt) -> bool:
+    return any(
         isinstance(node, ast.Assert | ast.Raise)
         or (isinstance(node, ast.Call) and ASSERTING_CALL.search(ast.unparse(node.func)))
         for node in ast.walk(tree)

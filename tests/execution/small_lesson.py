@@ -1,11 +1,11 @@
-"""A two-exercise kit that depends on no lesson."""
+"""A lesson of two exercises that depends on no shipped one."""
 
 from dataclasses import replace
 
 from autograder.course import PACKAGE_ROOT
-from autograder.execution import Cell, Job, Kit, Limits, run_jobs
+from autograder.execution import Job, Limits, SharedInputs, run_jobs
+from autograder.notebooks.program import Cell
 
-STUB = 'def double(x):\n    """Twice x."""\n    raise NotImplementedError()'
 DOUBLE = "def double(x):\n    return 2 * x"
 SQUARE = "def square(x):\n    return x * x"
 QUICK = Limits(statement_seconds=0.3, memory_bytes=1 << 30, scratch_bytes=1 << 20)
@@ -23,20 +23,22 @@ def task(name, seconds=0.2):
     }
 
 
-def small_kit(**changes):
+def small_lesson(**changes):
     library = PACKAGE_ROOT / "course_lib"
     paths = [*library.glob("*.py"), *library.glob("checking/*.py")]
     files = {path.relative_to(PACKAGE_ROOT).as_posix(): path.read_bytes() for path in paths}
     tasks = {name: task(name) for name in ("double", "square")}
-    return replace(Kit("small", files, "import numpy as np", tasks, (STUB,), QUICK), **changes)
+    return replace(
+        SharedInputs("small", files, ("import numpy as np",), tasks, tuple(tasks), QUICK), **changes
+    )
 
 
 def job(*cells, id="student"):
     return Job(id, tuple(Cell(cell) if isinstance(cell, str) else cell for cell in cells))
 
 
-def run_one(*cells, kit=None, **options):
-    (outcome,) = run_jobs(kit or small_kit(), [job(*cells)], **options)
+def run_one(*cells, shared=None, **options):
+    (outcome,) = run_jobs(shared or small_lesson(), [job(*cells)], **options)
     return outcome
 
 
