@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, tzinfo
-from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
@@ -10,10 +10,10 @@ from dateutil import parser
 from autograder.errors import CourseError
 
 EXAMPLE = "2027-01-15 23:59"
-MONTH_LANGUAGES = "ca cs da de el es fi fr gl it nb nl pl pt ro ru sv tr uk"
-DAY_MONTH_YEAR = re.compile(
-    r"(\d{1,2})\W+(?:de |d\W)?([^\W\d]+)\W+(?:de )?(\d{4})\D+(\d{1,2})[:.h](\d\d)$"
-)
+YEARS = range(1990, 2200)
+CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
+# From 9:00-10:00 to 17:00 - 18:00, as against an offset such as 23:59-05:00 or 9:00 -10:00.
+RANGE = re.compile(r"(?<![\dT:])(\d\d?):\d\d(?:-|( ?- ))(\d\d?):\d\d")
 
 
 def find_zone(name: str) -> ZoneInfo:
@@ -28,25 +28,58 @@ def find_zone(name: str) -> ZoneInfo:
 def parse_time(text: str) -> datetime:
     """A time as written, with an offset only if it has one. A day alone means its last second."""
     text = " ".join(text.split())
-    if (match := DAY_MONTH_YEAR.search(text)) and match[2].casefold() not in _english_months():
-        day, month, year, hour, minute = match.groups()
-        text = f"{year}-{_months().get(month.casefold(), month)}-{day} {hour}:{minute}"
+    plain = re.sub(r"(?i)(?<![^\d ])([ap])\. ?m\b\.?", r"\1m", text)
     # dateutil follows POSIX, where UTC+2 lies west of Greenwich. People mean east.
-    text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", text)
-    year_first = bool(re.match(r"\d{4}\D", text))
+    plain = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", plain)
+    if _holds_two_times(plain):
+        raise CourseError(f"{text!r} holds two times. Give one, like {EXAMPLE}.")
     try:
-        one, other = (
-            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_offset_only)
-            for default, day_first in (
-                (datetime(2000, 1, 1), False),
-                (datetime(2004, 3, 3, 1), not year_first),
-            )
-        )
-    except (ValueError, OverflowError) as error:
-        raise CourseError(f"Cannot read {text!r} as a time. Write it like {EXAMPLE}.") from error
+        one, other = _both_readings(plain)
+    except (ValueError, OverflowError):
+        one = other = _in_another_language(plain)
+    if not (one and other and one.year in YEARS):
+        raise CourseError(f"Cannot read {text!r} as a time of this era. Write it like {EXAMPLE}.")
     if one.date() != other.date():
         raise CourseError(f"{text!r} could mean more than one day. Write it like {EXAMPLE}.")
     return one if one == other else one.replace(hour=23, minute=59, second=59)
+
+
+def _holds_two_times(text: str) -> bool:
+    if match := RANGE.search(text):
+        return bool(match[2]) or len(match[3]) == 1 or int(match[3]) >= int(match[1])
+    return len(CLOCK.findall(re.sub(r"(?<![mM])[+-]\d\d?:\d\d$", "", text))) > 1
+
+
+def _both_readings(text: str) -> tuple[datetime, datetime]:
+    """They differ in whatever the text leaves open: the order of day and month, or a part."""
+    one, other = (
+        parser.parse(text, default=default, dayfirst=day_first, tzinfos=_offset_only)
+        for default, day_first in (
+            (datetime(2000, 1, 1), False),
+            (datetime(2004, 3, 3, 1), not re.search(r"\d{4}([-/.])\d\d?\1\d", text)),
+        )
+    )
+    return one, other
+
+
+def _in_another_language(text: str) -> datetime | None:
+    """Only for a date in words, which says which number is the day."""
+    if not re.search(r"[^\W\d]", text) or re.search(r"\d[-/.]\d\d?[-/.]\d", text):
+        return None
+    from dateparser.date import DateDataParser
+
+    settings: Any = {
+        "PARSERS": ["absolute-time"],
+        "STRICT_PARSING": True,
+        "RETURN_TIME_AS_PERIOD": True,
+    }
+    found = DateDataParser(settings=settings).get_date_data(text[:100])
+    if found.date_obj is None or found.date_obj.tzinfo or str(found.date_obj.year) not in text:
+        return None
+    if found.period != "time":
+        return found.date_obj.replace(hour=23, minute=59, second=59)
+    # "Midnight" is either end of its day.
+    return found.date_obj if re.search(r"\d ?[:.h_时時] ?\d\d(?!\d)", text) else None
 
 
 def _offset_only(name: str | None, offset: int | None) -> int | None:
@@ -55,22 +88,9 @@ def _offset_only(name: str | None, offset: int | None) -> int | None:
             f"{name} means different time zones in different places. Leave it out, "
             "and name the zone with `svm-course due --timezone`, as in America/New_York."
         )
+    if offset and not -12 * 3600 <= offset <= 14 * 3600:
+        raise CourseError(f"No clocks are {offset / 3600:+g} hours from UTC.")
     return offset
-
-
-def _english_months() -> set[str]:
-    return {name.casefold() for names in parser.parserinfo.MONTHS for name in names}
-
-
-@cache
-def _months() -> dict[str, int]:
-    from babel.dates import get_month_names
-
-    return {
-        name.casefold(): number
-        for language in MONTH_LANGUAGES.split()
-        for number, name in get_month_names("wide", locale=language).items()
-    }
 
 
 def in_zone(time: datetime, zone: tzinfo) -> datetime:

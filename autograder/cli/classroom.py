@@ -10,7 +10,7 @@ from autograder.cli.shared import HandedInLessons, named, say
 from autograder.course import Course
 
 if TYPE_CHECKING:
-    from autograder.submissions.sorting import Collection
+    from autograder.submissions.by_lesson import Collection
 
 app = typer.Typer()
 

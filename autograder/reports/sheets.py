@@ -13,7 +13,7 @@ from autograder.gradebook.names import words
 from autograder.grading.results import Result, read_results
 from autograder.reports.export import STATUS_WORDS
 from autograder.submissions.lateness import lateness_is_open
-from autograder.submissions.layouts import CanvasSheet, MoodleSheet, Person, Sheet
+from autograder.submissions.lms_sheets import CanvasSheet, MoodleSheet, Person, Sheet
 from autograder.submissions.records import Record, read_records
 from autograder.submissions.table import plain_title
 from autograder.times import in_zone

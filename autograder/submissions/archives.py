@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from autograder.errors import CourseError
+from autograder.submissions.file_names import is_clutter
 
 MB = 2**20
 MAX_FILES = 200_000
@@ -22,7 +23,6 @@ MAX_PER_STUDENT = 1000 * MB
 MAX_NESTING = 3
 # Notebooks pack about fivefold. Past both of these, a download is not a class's work.
 MAX_EXPANSION, EXPANSION_MATTERS_FROM = 100, 500 * MB
-CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
@@ -31,7 +31,7 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Entry:
+class DownloadedFile:
     parts: tuple[str, ...]
     size: int
     modified: float  # When it reached this computer.
@@ -55,7 +55,7 @@ class Entry:
 
 
 @contextmanager
-def open_download(path: Path) -> Iterator[list[Entry]]:
+def open_download(path: Path) -> Iterator[list[DownloadedFile]]:
     if path.is_dir():
         yield _checked(path, list(_folder_entries(path)))
         return
@@ -70,18 +70,18 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
         yield entries
 
 
-def inner_entries(entry: Entry) -> list[Entry]:
+def inner_entries(entry: DownloadedFile) -> list[DownloadedFile]:
     """The files in a student's own zip."""
     return _zip_entries(io.BytesIO(entry.read(MAX_INNER_ZIP)), entry.modified, entry.parts)
 
 
-def _checked(path: Path, entries: list[Entry]) -> list[Entry]:
+def _checked(path: Path, entries: list[DownloadedFile]) -> list[DownloadedFile]:
     if len(entries) > MAX_FILES or sum(entry.size for entry in entries) > MAX_DOWNLOAD:
         raise _too_large(path, entries)
     return entries
 
 
-def _too_large(path: Path, entries: list[Entry]) -> CourseError:
+def _too_large(path: Path, entries: list[DownloadedFile]) -> CourseError:
     largest = max(entries, key=lambda entry: entry.size)
     return CourseError(
         f"{path} is too large to be a class's notebooks: {len(entries):,} files that unpack to "
@@ -90,29 +90,23 @@ def _too_large(path: Path, entries: list[Entry]) -> CourseError:
     )
 
 
-def _is_clutter(part: str) -> bool:
-    if part.casefold() in CLUTTER or part.startswith(("._", ".~")):
-        return True
-    # Some people have a full stop for a first name, and Moodle starts their folder with it.
-    may_be_work = part == ".." or part.endswith(".ipynb") or "_assignsubmission_" in part
-    return part.startswith(".") and not may_be_work
-
-
 def _parts(name: str) -> tuple[str, ...]:
     name = unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode())
     return PurePosixPath(name.replace("\\", "/")).parts
 
 
-def _folder_entries(root: Path) -> Iterator[Entry]:
+def _folder_entries(root: Path) -> Iterator[DownloadedFile]:
     for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(name for name in subfolders if not _is_clutter(name))
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name))
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
         for name in sorted(files) + links:
-            if not _is_clutter(name):
+            if not is_clutter(name):
                 path = Path(folder, name)
                 status = path.lstat()
                 parts = _parts(path.relative_to(root).as_posix())
-                yield Entry(parts, status.st_size, status.st_mtime, partial(_read_file, path))
+                yield DownloadedFile(
+                    parts, status.st_size, status.st_mtime, partial(_read_file, path)
+                )
 
 
 def _read_file(path: Path) -> bytes:
@@ -121,7 +115,9 @@ def _read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _zip_entries(file: BinaryIO, modified: float, inside: tuple[str, ...] = ()) -> list[Entry]:
+def _zip_entries(
+    file: BinaryIO, modified: float, inside: tuple[str, ...] = ()
+) -> list[DownloadedFile]:
     try:
         try:
             # macOS and some LMSs write UTF-8 names without saying so.
@@ -133,11 +129,13 @@ def _zip_entries(file: BinaryIO, modified: float, inside: tuple[str, ...] = ()) 
     if len(archive.infolist()) > MAX_FILES:
         raise Unreadable(f"holds more than {MAX_FILES:,} files")
     return [
-        Entry(inside + parts, info.file_size, modified, partial(_read_member, archive, info))
+        DownloadedFile(
+            inside + parts, info.file_size, modified, partial(_read_member, archive, info)
+        )
         for info in archive.infolist()
         if (parts := _parts(info.filename))
         and not info.filename.endswith(("/", "\\"))
-        and not any(map(_is_clutter, parts))
+        and not any(map(is_clutter, parts))
     ]
 
 

@@ -12,13 +12,13 @@ from autograder.errors import CourseError
 from autograder.gradebook.deadlines import read_deadlines
 from autograder.gradebook.roster import lms_user_ids, save_students
 from autograder.submissions.archives import open_download
+from autograder.submissions.by_lesson import Collection, LessonSorter
 from autograder.submissions.conventions import Download, sort_out
+from autograder.submissions.filing import OLDER, LessonFiling
 from autograder.submissions.identities import Identities
-from autograder.submissions.layouts import MoodleSheet
-from autograder.submissions.placing import OLDER, Place
+from autograder.submissions.lms_sheets import MoodleSheet
 from autograder.submissions.records import Record, read_records
 from autograder.submissions.schedule import settle_times
-from autograder.submissions.sorting import Collection, Sorter
 from autograder.submissions.unpacking import Unpacker
 
 NAMESAKE = (
@@ -52,7 +52,7 @@ def collect(
             }
         collection = Collection(download.lms)
         collection.unplaced += [(entry.path, "belongs to no student") for entry in download.unowned]
-        sorter = Sorter(collection, list(unpacker.lessons), work, lesson)
+        sorter = LessonSorter(collection, list(unpacker.lessons), work, lesson)
         sorted_work = {lms_id: sorter.by_lesson(attempts) for lms_id, attempts in work.items()}
         people = [work[lms_id][-1].record for lms_id in work if sorted_work[lms_id]]
         identities = Identities(read_records(course), lms_user_ids(course))
@@ -63,7 +63,7 @@ def collect(
         deadlines = read_deadlines(course)
         for lms_id, student in students.items():
             for name, attempts in sorted_work[lms_id].items():
-                place = Place(course, student, name, deadlines[name], scratch)
+                place = LessonFiling(course, student, name, deadlines[name], scratch)
                 outcome = collection.outcomes[student, name] = place.receive(attempts)
                 record = Record.read(place.folder)
                 if outcome == OLDER:

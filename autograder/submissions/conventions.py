@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from autograder.errors import CourseError
-from autograder.submissions.archives import MB, Entry, Unreadable
+from autograder.submissions.archives import MB, DownloadedFile, Unreadable
 from autograder.submissions.folders import plain_reader
 from autograder.submissions.records import Owned, Record
 from autograder.times import parse_time
@@ -34,17 +34,17 @@ class Attempt:
     """The files that one student handed in at one time, with the names that they gave them."""
 
     record: Record
-    files: list[tuple[str, Entry]] = field(default_factory=list)
+    files: list[tuple[str, DownloadedFile]] = field(default_factory=list)
 
 
 @dataclass
 class Download:
     lms: str
     attempts: dict[str, list[Attempt]]  # By the LMS's id for the student, oldest first.
-    unowned: list[Entry]
+    unowned: list[DownloadedFile]
 
 
-def sort_out(entries: list[Entry], lessons: list[str], zipped: bool) -> Download:
+def sort_out(entries: list[DownloadedFile], lessons: list[str], zipped: bool) -> Download:
     lms, owner_of = _convention(entries, lessons, zipped)
     grouped: dict[str, dict[tuple[str, int], Attempt]] = defaultdict(dict)
     unowned = []
@@ -67,19 +67,19 @@ def sort_out(entries: list[Entry], lessons: list[str], zipped: bool) -> Download
     return Download(lms, attempts, unowned)
 
 
-def is_lms_download(entries: list[Entry]) -> bool:
+def is_lms_download(entries: list[DownloadedFile]) -> bool:
     download = sort_out(entries, [], zipped=True)
     return download.lms != "folder" and len(download.attempts) > 1
 
 
-def _is_unsafe(entry: Entry) -> bool:
+def _is_unsafe(entry: DownloadedFile) -> bool:
     absolute = entry.parts[0].startswith("/") or entry.parts[0].endswith(":")
     return absolute or ".." in entry.parts or max(map(len, entry.parts)) > LONGEST_NAME
 
 
 def _convention(
-    entries: list[Entry], lessons: list[str], zipped: bool
-) -> tuple[str, Callable[[Entry], Owned | None]]:
+    entries: list[DownloadedFile], lessons: list[str], zipped: bool
+) -> tuple[str, Callable[[DownloadedFile], Owned | None]]:
     entries = [entry for entry in entries if not _is_unsafe(entry)]
     work = [entry for entry in entries if entry.suffix in (".ipynb", ".zip")] or entries
     for lms, owner_of in (
@@ -93,7 +93,9 @@ def _convention(
     return "folder", plain_reader(entries, lessons, zipped)
 
 
-def _first_match(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:
+def _first_match(
+    pattern: re.Pattern[str], entry: DownloadedFile
+) -> tuple[re.Match[str], str] | None:
     """The outermost part of the path that fits, and the student's name for the file."""
     for depth, part in enumerate(entry.parts, 1):
         if match := pattern.fullmatch(part):
@@ -101,7 +103,7 @@ def _first_match(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str],
     return None
 
 
-def _moodle(entry: Entry) -> Owned | None:
+def _moodle(entry: DownloadedFile) -> Owned | None:
     if not (found := _first_match(MOODLE, entry)):
         return None
     match, file = found
@@ -111,7 +113,7 @@ def _moodle(entry: Entry) -> Owned | None:
     return Record("moodle", match["id"], name, upload_prefix=prefix), file
 
 
-def _brightspace(entry: Entry) -> Owned | None:
+def _brightspace(entry: DownloadedFile) -> Owned | None:
     if not (found := _first_match(BRIGHTSPACE, entry)):
         return None
     match, file = found
@@ -124,7 +126,7 @@ def _brightspace(entry: Entry) -> Owned | None:
     return record, file
 
 
-def _blackboard_reader(entries: list[Entry]) -> Callable[[Entry], Owned | None]:
+def _blackboard_reader(entries: list[DownloadedFile]) -> Callable[[DownloadedFile], Owned | None]:
     """Titles and user names can both hold underscores. A receipt says where the user starts."""
     receipts = {}
     for entry in entries:
@@ -139,7 +141,7 @@ def _blackboard_reader(entries: list[Entry]) -> Callable[[Entry], Owned | None]:
     fields = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
     titles.add("".join(f"{f[0]}_" for f in takewhile(lambda f: len(set(f)) == 1, fields)))
 
-    def owner_of(entry: Entry) -> Owned | None:
+    def owner_of(entry: DownloadedFile) -> Owned | None:
         if not (found := _first_match(BLACKBOARD, entry)):
             return None
         match, file = found
@@ -154,7 +156,7 @@ def _blackboard_reader(entries: list[Entry]) -> Callable[[Entry], Owned | None]:
     return owner_of
 
 
-def _canvas_reader(entries: list[Entry]) -> Callable[[Entry], Owned | None]:
+def _canvas_reader(entries: list[DownloadedFile]) -> Callable[[DownloadedFile], Owned | None]:
     """A student's own `hw_2_1_final.ipynb` fits too, but Canvas puts a class in one folder."""
     users, uploads = defaultdict(set), []
     for entry in entries:
@@ -167,7 +169,7 @@ def _canvas_reader(entries: list[Entry]) -> Callable[[Entry], Owned | None]:
     if len(uploads) > len(set(uploads)) == 1:
         downloads = set()
 
-    def owner_of(entry: Entry) -> Owned | None:
+    def owner_of(entry: DownloadedFile) -> Owned | None:
         match = CANVAS.fullmatch(entry.parts[-1])
         if not match or entry.parts[:-1] not in downloads:
             return None

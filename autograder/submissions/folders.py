@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from autograder.errors import CourseError
-from autograder.submissions.archives import MB, Entry, Unreadable
+from autograder.submissions.archives import MB, DownloadedFile, Unreadable
 from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE, Owned, Record
 from autograder.times import read_timestamp
 
@@ -14,14 +14,14 @@ WORK = (".ipynb", ".zip")
 
 
 def plain_reader(
-    entries: list[Entry], lessons: list[str], zipped: bool
-) -> Callable[[Entry], Owned | None]:
+    entries: list[DownloadedFile], lessons: list[str], zipped: bool
+) -> Callable[[DownloadedFile], Owned | None]:
     lesson_names = re.compile("|".join(map(re.escape, lessons)), re.IGNORECASE)
     owner_at = partial(_owner_at, lesson_names)
     depth = _class_depth([entry for entry in entries if entry.suffix in WORK], owner_at, zipped)
     stamps = {e.parts[:-1]: _stamp(e) for e in entries if e.parts[-1] == TIMESTAMP_FILE}
 
-    def owner_of(entry: Entry) -> Owned | None:
+    def owner_of(entry: DownloadedFile) -> Owned | None:
         if not (owner := owner_at(entry, depth)):
             return None
         record = Record("folder", owner, owner, sent=stamps.get(entry.parts[:-1], ""))
@@ -30,7 +30,7 @@ def plain_reader(
     return owner_of
 
 
-def _owner_at(lesson_names: re.Pattern[str], entry: Entry, depth: int) -> str:
+def _owner_at(lesson_names: re.Pattern[str], entry: DownloadedFile, depth: int) -> str:
     for folder in entry.parts[depth:-1]:
         if not lesson_names.fullmatch(folder):
             return folder
@@ -38,7 +38,9 @@ def _owner_at(lesson_names: re.Pattern[str], entry: Entry, depth: int) -> str:
     return lesson_names.sub("", stem).strip(" _-.") if entry.suffix in WORK else ""
 
 
-def _class_depth(work: list[Entry], owner_at: Callable[[Entry, int], str], zipped: bool) -> int:
+def _class_depth(
+    work: list[DownloadedFile], owner_at: Callable[[DownloadedFile, int], str], zipped: bool
+) -> int:
     """How many folders lie around the whole class. One student's own folder is not among them."""
     shared: list[str] = []
     for level in zip(*(entry.parts[:-1] for entry in work), strict=False):
@@ -52,7 +54,7 @@ def _class_depth(work: list[Entry], owner_at: Callable[[Entry, int], str], zippe
     return next((i for i, name in enumerate(shared, 1) if name in ("submitted", "submissions")), 0)
 
 
-def _stamp(entry: Entry) -> str:
+def _stamp(entry: DownloadedFile) -> str:
     """The time in a timestamp.txt of nbgrader's, which is in UTC unless it says otherwise."""
     try:
         return read_timestamp(entry.read(MB).decode("utf-8-sig")).isoformat()

@@ -15,10 +15,10 @@ from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import UnreadableNotebook, parse_notebook, read_bytes
 from autograder.notebooks.recognise import Recogniser
 from autograder.submissions.arrival import read_arrival
+from autograder.submissions.file_names import is_clutter, is_named_notebook, may_be_notebook
 from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE
 
 BOOKKEEPING = (TIMESTAMP_FILE, RECORD_FILE)
-LITTER = ("__MACOSX", "__pycache__", "course_lib", "site-packages", "Thumbs.db", "desktop.ini")
 MOST_FOLDER_LEVELS = 12
 
 
@@ -101,8 +101,7 @@ class Survey:
             self.submissions[student, lesson] = Submission(student, lesson, home, found)
 
     def _describe(self, student: str, folder: str, name: str, entry: os.DirEntry) -> SubmittedFile:
-        lowered = entry.name.lower()
-        if not ("ipynb" in lowered or lowered.endswith((".json", ".txt")) or "." not in lowered):
+        if not may_be_notebook(entry.name):
             return SubmittedFile(folder, name, "", None)
         key = os.fsencode(f"{student}/{folder}/{name}")
         stat = entry.stat(follow_symlinks=False)
@@ -115,7 +114,7 @@ class Survey:
                 digest = hashlib.sha256(data).hexdigest()
                 lesson = self._recogniser.lesson_of(parse_notebook(data), folder)
             except UnreadableNotebook:
-                digest = digest if lowered.endswith(".ipynb") else ""
+                digest = digest if is_named_notebook(name) else ""
             facts = self.learned[key] = FileFacts(stamp, digest, lesson)
         return SubmittedFile(folder, name, facts.digest, facts.lesson)
 
@@ -123,7 +122,7 @@ class Survey:
 def _entries(folder: Path | str) -> list[os.DirEntry]:
     try:
         with os.scandir(folder) as found:
-            wanted = [e for e in found if not e.name.startswith(".") and e.name not in LITTER]
+            wanted = [e for e in found if not is_clutter(e.name)]
     except PermissionError:
         return []
     return sorted(wanted, key=lambda entry: entry.name)

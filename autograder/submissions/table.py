@@ -1,7 +1,8 @@
 """A CSV file whose cells can be changed while every other byte stays as it was."""
 
 import codecs
-import re
+import csv
+import io
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -18,28 +19,28 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 @dataclass
 class Row:
-    """The cells are kept as they were written, with their quotes and padding."""
-
     line: int
-    written: list[str]
-    ending: str
+    cells: list[str]
+    written: str  # As in the file, with its quotes, padding and line end.
     separator: str
 
     def __getitem__(self, column: int | None) -> str:
-        if column is None or column >= len(self.written):
-            return ""
-        text = self.written[column].strip()
-        if len(text) > 1 and text[0] == text[-1] == '"':
-            text = text[1:-1].replace('""', '"')
-        return text.strip()
+        return "" if column is None or column >= len(self.cells) else self.cells[column].strip()
 
-    def __setitem__(self, column: int, text: str) -> None:
-        self.written += [""] * (column + 1 - len(self.written))
-        quoted = self.separator in text or self.written[column].startswith('"')
-        self.written[column] = f'"{text}"' if quoted else text
-
-    def cells(self) -> list[str]:
-        return [self[column] for column in range(len(self.written))]
+    def __setitem__(self, column: int, number: str) -> None:
+        """The csv module forgets how a cell was quoted, so the new one is spliced in."""
+        text = self.written.rstrip("\r\n")
+        ending, lacking = self.written[len(text) :], max(0, column + 1 - len(self.cells))
+        text += self.separator * lacking
+        self.cells += [""] * lacking
+        start = end = -1
+        for cell in self.cells[: column + 1]:
+            start = len(text) - len(text[end + 1 :].lstrip(" "))
+            quoted = text.startswith('"', start)
+            end = start + len(cell) + quoted * (2 + cell.count('"'))
+        quote = '"' * (quoted or self.separator in number)
+        self.written = f"{text[:start]}{quote}{number}{quote}{text[end:]}{ending}"
+        self.cells[column] = number
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Table:
 
     @property
     def header(self) -> list[str]:
-        return self.rows[self.header_index].cells()
+        return [cell.strip() for cell in self.rows[self.header_index].cells]
 
     @property
     def body(self) -> list[Row]:
@@ -65,7 +66,7 @@ class Table:
         return next((found.index(t) for t in map(plain_title, titles) if t in found), None)
 
     def to_bytes(self) -> bytes:
-        text = "".join(self.separator.join(row.written) + row.ending for row in self.rows)
+        text = "".join(row.written for row in self.rows)
         return (self.mark + text).encode(self.encoding, "surrogateescape")
 
 
@@ -79,9 +80,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise CourseError(f"{path} is over {MAX_SHEET_BYTES >> 20} MB, too large for {expected}.")
     content = path.read_bytes()
     if content.startswith(WORKBOOK_MARKS):
-        raise CourseError(
-            f"{path} is a workbook or a zip. The LMS takes back only CSV: save it as CSV."
-        )
+        raise CourseError(f"{path} is a workbook or a zip. Only CSV is read: save it as CSV.")
     # Bytes that are not UTF-8 pass through unchanged, so any 8-bit encoding survives.
     encoding = UTF16_MARKS.get(content[:2], "utf-8")
     try:
@@ -91,23 +90,17 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     text = marked.removeprefix("\ufeff")
     for separator in SEPARATORS:
         for index, row in zip(range(ROWS_ABOVE_HEADER), _rows(text, separator), strict=False):
-            if is_header([plain_title(cell) for cell in row.cells()]):
+            if is_header([plain_title(cell) for cell in row.cells]):
                 rows = list(_rows(text, separator))
                 return Table(str(path), encoding, marked[: -len(text)], separator, rows, index)
     raise CourseError(f"{path} does not look like {expected}.")
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    # The csv module forgets how a cell was quoted, so it could not write the rest back untouched.
-    stop = re.escape(separator)
-    cell = re.compile(rf'( *"(?:[^"]++|"")*+"[^{stop}\r\n]*|[^{stop}\r\n]*)({stop}|\r*\n|\r|\Z)')
-    written: list[str] = []
-    line = 1
-    for match in cell.finditer(text):
-        written.append(match[1])
-        if match[2] != separator:
-            yield Row(line, written, match[2], separator)
-            line += 1 + sum(part.count("\n") for part in written)
-            written = []
-            if not match[2]:
-                return
+    csv.field_size_limit(MAX_SHEET_BYTES)
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    for cells in reader:
+        yield Row(start + 1, cells, "".join(lines[start : reader.line_num]), separator)
+        start = reader.line_num

@@ -11,12 +11,10 @@ from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.notebook import MAX_BYTES, Notebook, UnreadableNotebook, parse_notebook
 from autograder.notebooks.recognise import Recogniser
 from autograder.submissions import archives
-from autograder.submissions.archives import MB, Entry, Unreadable
+from autograder.submissions.archives import MB, DownloadedFile, Unreadable
 from autograder.submissions.conventions import Attempt, is_lms_download
+from autograder.submissions.file_names import is_named_notebook, may_be_notebook
 from autograder.submissions.records import Record
-
-# What browsers and mail programs rename a notebook to.
-DISGUISES = ("", ".json", ".txt")
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Unpacker:
             )
         return unpacked
 
-    def _look_at(self, name: str, entry: Entry, unpacked: Unpacked, depth: int) -> None:
+    def _look_at(self, name: str, entry: DownloadedFile, unpacked: Unpacked, depth: int) -> None:
         try:
             if entry.suffix == ".zip":
                 self._open_zip(entry, unpacked, depth)
@@ -68,16 +66,16 @@ class Unpacker:
         except Unreadable as error:
             unpacked.others.append((entry.path, str(error)))
 
-    def _open_zip(self, entry: Entry, unpacked: Unpacked, depth: int) -> None:
+    def _open_zip(self, entry: DownloadedFile, unpacked: Unpacked, depth: int) -> None:
         if depth == archives.MAX_NESTING:
             raise Unreadable(f"lies more than {archives.MAX_NESTING} zips deep")
         inner = archives.inner_entries(entry)
-        wanted = [e for e in inner if e.suffix in (".ipynb", ".zip") or _may_be_notebook(e)]
+        wanted = [e for e in inner if e.suffix == ".zip" or ".ipynb" in e.parts[-1].lower()]
         # Each file costs something however small it is, so that a swarm of them is refused too.
         size = sum(max(e.size, MB) for e in wanted if e.size <= archives.MAX_INNER_ZIP)
         if size > unpacked.allowance:
             raise Unreadable("holds too many notebooks and zips, or too large ones")
-        names = [Entry(e.parts[len(entry.parts) :], 0, 0, bytes) for e in wanted]
+        names = [DownloadedFile(e.parts[len(entry.parts) :], 0, 0, bytes) for e in wanted]
         if unpacked.record.lms == "folder" and is_lms_download(names):
             raise Unreadable("is a whole class's download: collect it by itself")
         unpacked.allowance -= size
@@ -87,15 +85,14 @@ class Unpacker:
         if len(unpacked.notebooks) + len(unpacked.others) == before:
             raise Unreadable("holds no notebook")
 
-    def _take_notebook(self, name: str, entry: Entry, unpacked: Unpacked) -> bool:
-        named_so = entry.parts[-1].lower().endswith(".ipynb")
-        if not named_so and entry.suffix not in DISGUISES:
+    def _take_notebook(self, name: str, entry: DownloadedFile, unpacked: Unpacked) -> bool:
+        if not may_be_notebook(entry.parts[-1]):
             return False
         content = entry.read(MAX_BYTES)
         try:
             notebook = parse_notebook(content)
         except UnreadableNotebook:
-            if not named_so:
+            if not is_named_notebook(entry.parts[-1]):
                 return False
             notebook = None
         lesson = self._recogniser.lesson_of(notebook, self._expected) if notebook else None
@@ -105,10 +102,6 @@ class Unpacker:
         found = Found(name, entry.path, copy, digest, lesson, notebook is not None, untouched)
         unpacked.notebooks.append(found)
         return True
-
-
-def _may_be_notebook(entry: Entry) -> bool:
-    return ".ipynb" in entry.parts[-1].lower()
 
 
 def _is_untouched(notebook: Notebook, lesson: Lesson) -> bool:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.names import slug
-from autograder.submissions.archives import Entry
+from autograder.submissions.archives import DownloadedFile
 from autograder.submissions.collect import collect
 from autograder.submissions.conventions import sort_out
 from autograder.submissions.lateness import MARKED_LATE
@@ -183,7 +183,7 @@ def test_moodle_namesakes_are_told_apart_by_email_or_not_at_all(course, take, tm
 
 @given(st.text(st.characters(exclude_characters="/_\n", exclude_categories=["Cs"]), min_size=1))
 def test_any_name_gives_a_safe_id_and_the_right_participant(name):
-    entry = Entry((f"{name}_77_assignsubmission_file", "a.ipynb"), 0, 0, bytes)
+    entry = DownloadedFile((f"{name}_77_assignsubmission_file", "a.ipynb"), 0, 0, bytes)
     assert list(sort_out([entry], [ONE], zipped=True).attempts) == ["77"]
     assert 0 < len(slug(name).encode()) <= 80
     assert not set(slug(name)) & set('/\\.*?[]=+@,;:"<>| ')

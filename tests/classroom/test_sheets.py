@@ -173,12 +173,15 @@ def test_an_unclear_sheet_is_refused_with_its_cause(fill, lms, sheet, message):
         fill(lms, sheet)
 
 
-@given(st.lists(st.lists(st.text(',;"\r\n a'), min_size=2, max_size=4), max_size=4))
+@given(st.lists(st.lists(st.text(',;"\r\na'), min_size=2, max_size=4), max_size=4))
 def test_the_table_agrees_with_the_csv_module_and_keeps_every_byte(tmp_path_factory, rows):
     out = io.StringIO()
     csv.writer(out).writerows([["id", "x"], *rows])
     path = tmp_path_factory.getbasetemp() / "table.csv"
     path.write_bytes(out.getvalue().encode())
     table = read_table(path, lambda titles: titles == ["id", "x"], "a table")
-    assert [row.cells() for row in table.body[:-1]] == [[c.strip() for c in row] for row in rows]
+    assert [row.cells for row in table.body] == rows
     assert table.to_bytes() == path.read_bytes()
+    for row, cells in zip(table.body, rows, strict=True):
+        row[1] = cells[1] = "7,5"
+    assert list(csv.reader(io.StringIO(table.to_bytes().decode(), newline="")))[1:] == rows

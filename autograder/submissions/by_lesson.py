@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from autograder.errors import CourseError
-from autograder.submissions.placing import Submission
+from autograder.submissions.filing import LessonAttempt
 from autograder.submissions.records import now
 from autograder.submissions.unpacking import Found, Unpacked
 
@@ -19,7 +19,7 @@ class Collection:
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # And on whom.
 
 
-class Sorter:
+class LessonSorter:
     """A download is for the lessons that most of the class sent, unless one is chosen."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Sorter:
     def _named_in(self, found: Found) -> str | None:
         return next((name for name in self.lessons if name in found.origin.lower()), None)
 
-    def by_lesson(self, attempts: list[Unpacked]) -> dict[str, list[Submission]]:
+    def by_lesson(self, attempts: list[Unpacked]) -> dict[str, list[LessonAttempt]]:
         sent = self._sent(attempts)
         everything = self._all(attempts)
         if self.collection.lms == "folder" and not self.chosen:
@@ -102,7 +102,7 @@ class Sorter:
                 self.collection.remarks[UNRECOGNISED].append(found.origin)
         return groups
 
-    def _submission(self, attempt: Unpacked, lesson: str, notebooks: list[Found]) -> Submission:
+    def _submission(self, attempt: Unpacked, lesson: str, notebooks: list[Found]) -> LessonAttempt:
         on_purpose = lesson in self.assigned or self.collection.lms == "folder"
         record = replace(
             attempt.record,
@@ -118,4 +118,4 @@ class Sorter:
                 for path, why in attempt.others[:5]
             ]
             record.notes.append(" ".join([f"No notebook of {lesson} was handed in.", *reasons]))
-        return Submission(record, notebooks, attempt.modified)
+        return LessonAttempt(record, notebooks, attempt.modified)

@@ -21,7 +21,7 @@ NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
 
 
 @dataclass
-class Submission:
+class LessonAttempt:
     record: Record
     notebooks: list[Found]
     modified: float
@@ -39,7 +39,7 @@ def attempts_folder(course: Course) -> Path:
     return course.root / "attempts"
 
 
-class Place:
+class LessonFiling:
     """One student's folder for one lesson."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Place:
         self.folder = course.submitted / student / lesson
         self.earlier = attempts_folder(course) / student / lesson
 
-    def receive(self, attempts: list[Submission]) -> str:
+    def receive(self, attempts: list[LessonAttempt]) -> str:
         """Makes the last of these attempts the one to grade, unless a later one is here."""
         attempts = [attempt for attempt in attempts if attempt.notebooks] or attempts
         latest = attempts[-1]
@@ -62,7 +62,7 @@ class Place:
                 self._keep(attempt)
         return outcome
 
-    def _put(self, new: Submission) -> str:
+    def _put(self, new: LessonAttempt) -> str:
         if not self.folder.exists():
             self._write(new, self.folder)
             return NEW
@@ -80,7 +80,7 @@ class Place:
         self._write(new, self.folder)
         return REPLACED
 
-    def _is_newer(self, new: Submission, old: Record) -> bool:
+    def _is_newer(self, new: LessonAttempt, old: Record) -> bool:
         record = new.record
         if record.lms != "folder" and record.download_lesson != self.lesson:
             # It came along with another lesson, as when a student zips their whole folder.
@@ -99,7 +99,7 @@ class Place:
     def _instant(self, text: str) -> datetime:
         return loaded(text, self.deadline.zone)
 
-    def _keep(self, attempt: Submission) -> None:
+    def _keep(self, attempt: LessonAttempt) -> None:
         if attempt.notebooks and not (slot := self._slot(attempt.record.digest)).exists():
             self._write(attempt, slot)
 
@@ -112,7 +112,7 @@ class Place:
             slot = slot.with_name(slot.name + "+")
         return slot
 
-    def _write(self, attempt: Submission, target: Path) -> None:
+    def _write(self, attempt: LessonAttempt, target: Path) -> None:
         """The folder appears whole or not at all."""
         draft = Path(tempfile.mkdtemp(dir=self.scratch)) / self.lesson
         draft.mkdir()

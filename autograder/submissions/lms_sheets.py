@@ -57,7 +57,7 @@ class Sheet:
                 )
             if match := ID.fullmatch(row[id_column]):
                 lms_id = re.sub(r"\D", "", match[1]).lstrip("0")
-                email = next((c for c in row.cells() if re.fullmatch(r"[^\s@]+@[^\s@]+", c)), "")
+                email = next((c for c in row.cells if re.fullmatch(r"[^\s@]+@[^\s@]+", c)), "")
                 known_as = (*(row[column] for column in logins), email)
                 people.append(Person(row, lms_id, tuple(filter(None, known_as)), email.casefold()))
         if not people:
@@ -74,7 +74,7 @@ class CanvasSheet(Sheet):
         )
         self.people = self._people(self.named_column("ID"))
         self._points = next(
-            (row for row in self.table.body if "points possible" in map(plain_title, row.cells())),
+            (row for row in self.table.body if "points possible" in map(plain_title, row.cells)),
             None,
         )
 
