@@ -69,7 +69,13 @@ def grade(
     for name in sorted({result.lesson for result in results}):
         lines.append(f"{name}: {tally(result for result in results if result.lesson == name)}.")
     lines += [
-        f"Needs review: {result.student}, {result.lesson}: {result.notes[0]}"
+        " ".join(
+            [
+                f"Needs review: {result.student}, {result.lesson}:",
+                result.notes[0],
+                *result.instructor_notes,
+            ]
+        )
         for result in results
         if result.status == "needs_review"
     ]
@@ -100,7 +106,6 @@ def export(
     ] = None,
 ) -> None:
     """Write the grades as CSV or JSON, or into a Canvas or Moodle sheet."""
-    from autograder.gradebook.deadlines import apply_late_penalties
     from autograder.grading.results import read_results
     from autograder.reports.export import as_csv, as_json, tally
 
@@ -118,7 +123,6 @@ def export(
     elif sheet or column:
         raise CourseError("--sheet and --column go with --format canvas or --format moodle.")
     else:
-        apply_late_penalties(course)
         results = read_results(course, names)
         content = (as_json if kind is Format.json else as_csv)(results).encode("utf-8")
         messages = [f"Exported {tally(results)}."]

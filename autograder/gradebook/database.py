@@ -13,9 +13,10 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.history import sign, user_name
-from autograder.gradebook.schema import ADDITIONS, nbgrader_schema
+from autograder.gradebook.schema import ADDITIONS, FROM_FIRST_RELEASE, nbgrader_schema
 from autograder.notebooks.lesson import Lesson
 
+Gradebook = sqlite3.Connection  # Other rooms pass it on, and never query it.
 COURSE_ID = "svm-course"
 NEW_ID = "lower(hex(randomblob(16)))"
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
@@ -57,13 +58,26 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def snapshot(db: sqlite3.Connection) -> Iterator[None]:
+    """One moment's gradebook, even while a run writes to it."""
+    db.commit()
+    db.execute("BEGIN")
+    with db:
+        yield
+
+
 def _complete_schema(db: sqlite3.Connection) -> None:
     edition = zlib.crc32("".join(ADDITIONS).encode()) >> 1
     if db.execute("PRAGMA user_version").fetchone() == (edition,):
         return
     with transaction(db):
-        is_new = not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'assignment'").fetchone()
-        for statement in (*(nbgrader_schema() if is_new else ()), *ADDITIONS):
+        present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        for statement in (
+            *(() if "assignment" in present else nbgrader_schema()),
+            *ADDITIONS,
+            *(() if "svm_first_mark" in present else FROM_FIRST_RELEASE),
+        ):
             db.execute(statement)
         db.execute(f"PRAGMA user_version = {edition}")
 
@@ -103,7 +117,8 @@ def add_rows(db: sqlite3.Connection, column: str, value: str) -> None:
     db.execute(
         f"""INSERT OR IGNORE INTO grade
         (id, notebook_id, cell_id, manual_score, extra_credit, needs_manual_grade)
-        SELECT {NEW_ID}, s.id, c.id, {shelved("manual_score")}, {shelved("extra_credit")}, 1
+        SELECT {NEW_ID}, s.id, c.id, {shelved("manual_score")}, {shelved("extra_credit")},
+        {shelved("manual_score")} IS NULL
         {pairs} AND c.type != 'SolutionCell'""",
         [value],
     )

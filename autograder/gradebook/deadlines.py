@@ -7,7 +7,7 @@ score, so it stays right when marks change in formgrader.
 import math
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -18,6 +18,18 @@ from autograder.gradebook.database import open_gradebook, transaction
 from autograder.times import in_zone, loaded, stored
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """One submission against its student's own due date."""
+
+    zone: tzinfo = UTC
+    sent: datetime | None = None
+    due: datetime | None = None
+    days: int = 0
+    is_flagged: bool = False  # The LMS calls it late, and no time is known.
+    is_open: bool = False  # No time is known, and a penalty may be due.
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,25 @@ class Deadline:
         if due is None or sent is None:
             return 0
         return max(0, math.ceil((in_zone(sent, UTC) - due) / timedelta(days=1)))
+
+    def lateness(
+        self,
+        student: str,
+        sent: datetime | None,
+        collected: datetime | None = None,
+        flag: bool | None = None,
+    ) -> Lateness:
+        """With no time, there is when it was `collected`, and the LMS's `flag` for late work."""
+        sent = sent and in_zone(sent, UTC)
+        known = Lateness(self.zone, sent, self.due_for(student), self.days_late(student, sent))
+        if sent or not collected or flag is False:
+            return known
+        # Work that was collected before it was due is on time. An extension overrules the LMS.
+        if not self.days_late(student, collected) and (not flag or student in self.extended):
+            return known
+        return replace(
+            known, is_flagged=bool(flag), is_open=bool(self.due and self.percent_per_day)
+        )
 
     def penalty(self, student: str, sent: datetime | None, max_score: float) -> float:
         percent = min(100.0, self.percent_per_day * self.days_late(student, sent))

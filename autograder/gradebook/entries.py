@@ -4,12 +4,9 @@ import json
 import sqlite3
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograder.course import Course
 from autograder.gradebook.database import NEW_ID, add_rows, lesson_ids, transaction
-from autograder.notebooks.lesson import Lesson
-from autograder.submissions.survey import FileFacts, Survey
 from autograder.times import stored
 
 NO_ANSWER = "No response."
@@ -41,6 +38,11 @@ class Entry:
     comments: dict[str, str] = field(default_factory=dict)
 
     @property
+    def not_counted(self) -> list[str]:
+        """The cells that this student's release lacked."""
+        return self.details.get("not_counted", [])
+
+    @property
     def has_scores(self) -> bool:
         return any(mark.score is not None for mark in self.marks.values())
 
@@ -58,14 +60,21 @@ class Verdict:
     details: dict[str, Any]  # "review", "notes", "exercises" and "answers".
 
 
-def survey_submitted(db: sqlite3.Connection, course: Course, lessons: dict[str, Lesson]) -> Survey:
-    known = {path: FileFacts(*facts) for path, *facts in db.execute("SELECT * FROM svm_file")}
-    survey = Survey(course, lessons, known)
-    if survey.learned:
+class FileFacts(NamedTuple):
+    stamp: str  # Changes whenever the file, or what lessons look like, may have changed.
+    digest: str
+    lesson: str | None
+
+
+def known_files(db: sqlite3.Connection) -> dict[bytes, FileFacts]:
+    return {path: FileFacts(*facts) for path, *facts in db.execute("SELECT * FROM svm_file")}
+
+
+def save_files(db: sqlite3.Connection, files: dict[bytes, FileFacts]) -> None:
+    if files:
         with transaction(db):
-            rows = [(path, *facts) for path, facts in survey.learned.items()]
+            rows = [(path, *facts) for path, facts in files.items()]
             db.executemany("REPLACE INTO svm_file VALUES (?, ?, ?, ?)", rows)
-    return survey
 
 
 def graded_lessons(db: sqlite3.Connection) -> set[str]:
@@ -122,8 +131,15 @@ def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> Entry
     before = read_entries(db, lesson, verdict.student).get(verdict.student)
     notebook = _submitted_notebook(db, lesson, verdict.student)
     save_timestamps(db, lesson, {verdict.student: verdict.timestamp})
-    recheck = _marks_in_doubt(before, verdict) if before else []
+    outlived = _stopgap_marks(before, verdict) if before else []
+    doubted = _marks_in_doubt(before, verdict) if before else []
+    recheck = [name for name in doubted if name not in outlived]
     cell = "(SELECT name FROM base_cell WHERE id = cell_id)"
+    db.executemany(
+        f"""UPDATE grade SET manual_score = NULL, extra_credit = NULL
+        WHERE notebook_id = ? AND {cell} = ?""",
+        [(notebook, name) for name in outlived],
+    )
     db.executemany(
         f"""UPDATE grade SET auto_score = ?1,
         needs_manual_grade = ?2 OR coalesce(manual_score, ?1) IS NULL
@@ -146,6 +162,17 @@ def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> Entry
     return before
 
 
+def _stopgap_marks(before: Entry, verdict: Verdict) -> list[str]:
+    """Marks that settled a file which could not be graded, now that another has replaced it."""
+    if not before.details["review"] or before.files == verdict.files:
+        return []
+    return [
+        name
+        for name, mark in before.marks.items()
+        if mark.automatic is None and name not in before.details["answers"]
+    ]
+
+
 def _marks_in_doubt(before: Entry, verdict: Verdict) -> list[str]:
     """Marks that were given to something other than what is there now."""
     old, new = before.details["answers"], verdict.details["answers"]
@@ -153,7 +180,8 @@ def _marks_in_doubt(before: Entry, verdict: Verdict) -> list[str]:
         name
         for name, mark in before.marks.items()
         if mark.manual is not None and name in verdict.scores
-        if (name in before.details["recheck"] and mark.needs_marking)
+        if mark.needs_marking
+        or (before.details["review"] and verdict.scores[name] is not None)
         or (
             before.files != verdict.files
             and (old.get(name) != new.get(name) or mark.automatic != verdict.scores[name])

@@ -2,9 +2,8 @@
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.database import Gradebook, open_gradebook
 from autograder.gradebook.names import words
-from autograder.submissions.records import Record
 
 
 def lms_user_ids(course: Course) -> dict[str, str]:
@@ -12,13 +11,17 @@ def lms_user_ids(course: Course) -> dict[str, str]:
         return dict(db.execute("SELECT id, coalesce(lms_user_id, '') FROM student"))
 
 
-def save_students(course: Course, people: dict[str, Record]) -> None:
+def student_names(db: Gradebook) -> dict[str, str]:
+    rows = db.execute("SELECT id, first_name, last_name FROM student")
+    return {student: " ".join(filter(None, name)) for student, *name in rows}
+
+
+def save_students(course: Course, people: list[tuple[str, str, str, str]]) -> None:
     """Adds what the gradebook lacks. Names that an instructor has entered stay."""
-    rows = []
-    for student, record in people.items():
-        first, _, last = ("" if record.lms == "folder" else record.name).rpartition(" ")
-        user_id = "" if record.lms in ("moodle", "folder") else record.lms_id
-        rows.append((student, first or None, last or None, record.email or None, user_id or None))
+    rows = [
+        (student, *(part or None for part in (*name.rpartition(" ")[::2], email, user_id)))
+        for student, name, email, user_id in people
+    ]
     with open_gradebook(course) as db:
         db.executemany(
             """INSERT INTO student (id, first_name, last_name, email, lms_user_id)

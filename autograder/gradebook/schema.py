@@ -37,7 +37,18 @@ ADDITIONS = (
     "CREATE INDEX IF NOT EXISTS svm_grades ON grade (notebook_id)",
     "CREATE INDEX IF NOT EXISTS svm_comments ON comment (notebook_id)",
     "CREATE INDEX IF NOT EXISTS svm_notebooks ON submitted_notebook (assignment_id)",
+    # A mark that still needs marking is in doubt. A script that gives a first mark means no doubt.
+    """CREATE TRIGGER IF NOT EXISTS svm_first_mark AFTER UPDATE OF manual_score ON grade
+        WHEN nullif(OLD.manual_score, '') IS NULL AND nullif(NEW.manual_score, '') NOT NULL
+        BEGIN UPDATE grade SET needs_manual_grade = 0 WHERE id = NEW.id; END""",
     *TRIGGERS,
+)
+# Run once, on a gradebook that release 0.1.0 or nbgrader made.
+FROM_FIRST_RELEASE = (
+    """UPDATE grade SET needs_manual_grade = 0 WHERE nullif(manual_score, '') NOT NULL
+        AND (SELECT name FROM base_cell WHERE id = cell_id) NOT IN (
+        SELECT value FROM svm_record r, json_each(details, '$.recheck')
+        WHERE r.id = notebook_id)""",
 )
 
 

@@ -3,22 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from autograder.course import Course
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries, survey_submitted
+from autograder.gradebook.database import open_gradebook, snapshot
+from autograder.gradebook.deadlines import Deadline, Lateness, apply_late_penalties, read_deadlines
+from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries
+from autograder.gradebook.roster import student_names
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson
-from autograder.submissions.survey import Submission, Survey
+from autograder.submissions.records import Arrival, Record
+from autograder.submissions.survey import Submission, Survey, survey_submitted
+from autograder.times import loaded
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing"]
 
-NOT_GRADED = "This has not been graded yet. Run `svm-course grade`."
-CHANGED = "The submission has changed since it was graded. Run `svm-course grade`."
-LESSON_CHANGED = "The lesson has changed since this was graded. Run `svm-course grade`."
+NOT_GRADED = "This has not been graded yet."
+CHANGED = "The submission has changed since it was graded."
+LESSON_CHANGED = "The lesson has changed since this was graded."
+RUN_GRADE = "Run `svm-course grade`."
 GONE = "The notebook is no longer in submitted/. Its last grade stands."
-CHANGED_AND_GONE = "The lesson has changed, and the notebook is no longer in submitted/."
+CHANGED_AND_GONE = "The notebook is no longer in submitted/, so it cannot be graded again."
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class WrittenResult:
     question: str = ""  # Without the rubric.
     answer: str = ""
     comment: str = ""
+    counted: bool = True  # False if the student's release lacked it. It is then worth 0 of 0.
 
 
 @dataclass(frozen=True)
@@ -44,10 +50,17 @@ class Result:
     max_score: float
     late_penalty: float = 0.0  # In points.
     timestamp: datetime | None = None  # In UTC without a zone, as nbgrader keeps it.
-    notes: tuple[str, ...] = ()  # Reasons for review first, then repairs.
+    notes: tuple[str, ...] = ()  # Fit for the student: reasons for review first, then repairs.
+    instructor_notes: tuple[str, ...] = ()  # Never shown to a student.
     exercises: dict[str, ExerciseResult] = field(default_factory=dict)
     written: dict[str, WrittenResult] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)  # What each of those scores is made of.
+    lateness: Lateness = field(default_factory=Lateness)
+    record: Record | None = None
     student_name: str = ""
+    section: str = ""
+    group: str = ""
+    holder: str = ""  # The id under which the work is kept. A group's members share one.
 
     @property
     def raw_score(self) -> float:
@@ -57,6 +70,10 @@ class Result:
             *self.written.values(),
         ]
         return round(sum(part.score or 0.0 for part in parts), 4)
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == "graded" and not self.lateness.is_open
 
 
 def read_results(
@@ -69,25 +86,26 @@ def read_results(
     A run that has just looked through submitted/ can pass its `survey`.
     """
     sources = Lesson.load_all(course)
+    apply_late_penalties(course)
+    deadlines = read_deadlines(course)
     with open_gradebook(course) as db:
         survey = survey or survey_submitted(db, course, sources)
-        db.execute("BEGIN")  # One moment's gradebook, even while a run writes to it.
-        names = {
-            student: " ".join(filter(None, name))
-            for student, *name in db.execute("SELECT id, first_name, last_name FROM student")
-        }
-        handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
-        chosen = [sources[name] for name in sorted({*(lessons or handed_in)} & sources.keys())]
-        entries = {lesson.name: read_entries(db, lesson.name) for lesson in chosen}
+        with snapshot(db):
+            names = student_names(db)
+            handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
+            chosen = [sources[name] for name in sorted({*(lessons or handed_in)} & sources.keys())]
+            entries = {lesson.name: read_entries(db, lesson.name) for lesson in chosen}
     return [
         replace(
             _result(
                 student,
                 lesson,
+                deadlines[lesson.name],
                 entries[lesson.name].get(student),
                 survey.submissions.get((student, lesson.name)),
             ),
             student_name=names.get(student, ""),
+            holder=student,
         )
         for student in sorted({*names, *survey.students})
         for lesson in chosen
@@ -95,57 +113,88 @@ def read_results(
 
 
 def _result(
-    student: str, lesson: Lesson, entry: Entry | None, submission: Submission | None
+    student: str,
+    lesson: Lesson,
+    deadline: Deadline,
+    entry: Entry | None,
+    submission: Submission | None,
 ) -> Result:
-    cells = [cell for cell in lesson.cells if cell.has_points]
-    blank = Result(student, lesson.name, "missing", None, sum(cell.points for cell in cells))
+    full_marks = sum(cell.points for cell in lesson.cells if cell.has_points)
+    result = Result(student, lesson.name, "missing", None, full_marks)
     # Work that could not be graded, and was then taken away, was in effect never handed in.
     if submission is None and (entry is None or not entry.has_scores):
-        return blank
-    sent, arrival_notes = submission.arrival if submission else (None, [GONE])
+        return replace(result, lateness=deadline.lateness(student, None))
+    arrival = submission.arrival if submission else Arrival(entry and entry.timestamp)
+    record = arrival.record
+    collected = loaded(record.collected) if record and record.collected else None
+    result = replace(
+        result,
+        status="needs_review",
+        timestamp=arrival.sent,
+        notes=tuple(record.notes if record else ()),
+        instructor_notes=arrival.problems,
+        lateness=deadline.lateness(student, arrival.sent, collected, record and record.late),
+        record=record,
+    )
     if entry is None or (submission and submission.digest != entry.files):
-        reason = NOT_GRADED if entry is None else CHANGED
-        return replace(blank, status="needs_review", timestamp=sent, notes=(reason, *arrival_notes))
-
+        return _noted(result, [NOT_GRADED if entry is None else CHANGED], [RUN_GRADE])
     details = entry.details
-    marks = {cell.grade_id: entry.marks.get(cell.grade_id, Mark()) for cell in cells}
-    blank = replace(blank, timestamp=sent if submission else entry.timestamp)
-    notes = (*arrival_notes, *details["notes"])
-    if any(cell.is_autograded and marks[cell.grade_id].score is None for cell in cells):
-        notes = tuple(note for note in notes if note != GONE)
-        reasons = details["review"] or [LESSON_CHANGED if submission else CHANGED_AND_GONE]
-        return replace(blank, status="needs_review", notes=(*reasons, *notes))
+    result = replace(result, notes=(*result.notes, *details["notes"]))
+    result = _noted(result, [], details.get("instructor_notes", []))
+    cells = [cell for cell in lesson.cells if cell.is_autograded]
+    if any(entry.marks.get(cell.grade_id, Mark()).score is None for cell in cells):
+        if details["review"]:
+            return _noted(result, details["review"], [])
+        return _noted(result, [LESSON_CHANGED], [RUN_GRADE if submission else CHANGED_AND_GONE])
+    return _noted(_scored(result, lesson, entry), [], [] if submission else [GONE])
 
-    exercises, written = {}, {}
+
+def _noted(result: Result, notes: list[str], instructor_notes: list[str]) -> Result:
+    """With these in front of the notes that it has."""
+    return replace(
+        result,
+        notes=(*notes, *result.notes),
+        instructor_notes=(*instructor_notes, *result.instructor_notes),
+    )
+
+
+def _scored(result: Result, lesson: Lesson, entry: Entry) -> Result:
+    exercises, written, marks, doubts = {}, {}, {}, []
     for place, cell in enumerate(lesson.cells):
         if not cell.has_points:
             continue
-        score = marks[cell.grade_id].score
-        comment = entry.comments.get(cell.name, "")
+        mark = marks[cell.name] = entry.marks.get(cell.grade_id, Mark())
+        counted = mark.manual is not None or cell.grade_id not in entry.not_counted
+        shared: dict[str, Any] = {
+            "name": cell.name,
+            "score": mark.score if cell.points else mark.score or 0.0,
+            "max_score": cell.points * counted,
+            "comment": entry.comments.get(cell.name, ""),
+            "counted": counted,
+        }
         if cell.is_autograded:
-            saved = details["exercises"].get(cell.name, {})
-            exercises[cell.name] = ExerciseResult.restore(
-                saved, name=cell.name, score=score, max_score=cell.points, comment=comment
-            )
+            saved = entry.details["exercises"].get(cell.name, {})
+            exercises[cell.name] = ExerciseResult.restore(saved, **shared)
         else:
             question = cell if cell.flags.get("task") else lesson.cells[max(place - 1, 0)]
-            answer = details["answers"].get(cell.grade_id, "")
-            written[cell.name] = WrittenResult(
-                cell.name, score, cell.points, question.released, answer, comment
+            answer = entry.details["answers"].get(cell.grade_id, "")
+            written[cell.name] = WrittenResult(question=question.released, answer=answer, **shared)
+        if mark.manual is not None and mark.needs_marking:
+            doubts.append(
+                f"`{cell.name}` changed after it was marked. "
+                "The mark is kept: confirm it with `svm-course mark`."
             )
-    doubts = [
-        f"`{name}` changed after it was marked. The mark is kept: confirm it in formgrader."
-        for name in details["recheck"]
-        if name in marks and marks[name].needs_marking
-    ]
-    is_open = doubts or any(mark.score is None for mark in marks.values())
-    total = sum(mark.score or 0.0 for mark in marks.values())
-    return replace(
-        blank,
+    parts: list[ExerciseResult | WrittenResult] = [*exercises.values(), *written.values()]
+    is_open = doubts or any(part.score is None for part in parts)
+    result = replace(
+        result,
         status="awaiting_marks" if is_open else "graded",
-        score=round(max(0.0, total - entry.late_penalty), 4),
+        score=round(max(0.0, sum(part.score or 0.0 for part in parts) - entry.late_penalty), 4),
+        max_score=sum(part.max_score for part in parts),
         late_penalty=entry.late_penalty,
-        notes=(*doubts, *(f"Marked by hand: {reason}" for reason in details["review"]), *notes),
         exercises=exercises,
         written=written,
+        marks=marks,
     )
+    by_hand = [f"Marked by hand: {reason}" for reason in entry.details["review"]]
+    return _noted(result, [], [*doubts, *by_hand])

@@ -5,7 +5,6 @@ killed therefore leaves each submission either graded or still due.
 """
 
 import hashlib
-import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from dataclasses import dataclass, field
 from filelock import FileLock
 
 from autograder.course import PACKAGE_ROOT, Course, lesson_slug
-from autograder.gradebook.database import open_gradebook, register, transaction
+from autograder.gradebook.database import Gradebook, open_gradebook, register, transaction
 from autograder.gradebook.deadlines import apply_late_penalties
 from autograder.gradebook.entries import (
     Entry,
@@ -22,12 +21,11 @@ from autograder.gradebook.entries import (
     graded_lessons,
     save_timestamps,
     save_verdict,
-    survey_submitted,
 )
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.handout import library_files
 from autograder.notebooks.lesson import Lesson
-from autograder.submissions.survey import Submission, Survey
+from autograder.submissions.survey import Submission, Survey, survey_submitted
 
 SECONDS_BETWEEN_SAVES = 0.5
 # The parts of the grader on which a score can depend, besides the lesson's handout.
@@ -125,7 +123,7 @@ def checks_digest(course: Course, lesson: Lesson) -> str:
 
 
 def _due(
-    db: sqlite3.Connection, course: Course, lesson: str, submissions: list[Submission], checks: str
+    db: Gradebook, course: Course, lesson: str, submissions: list[Submission], checks: str
 ) -> list[Submission]:
     """A time of arrival changes no score, so it is brought up to date without a regrade."""
     known = graded_from(db, lesson)
@@ -134,7 +132,7 @@ def _due(
         student = submission.student
         copy = course.autograded / student / lesson / f"{lesson}.ipynb"
         if known.get(student) == (submission.digest, checks) and copy.exists():
-            times[student], _ = submission.arrival
+            times[student] = submission.arrival.sent
         else:
             due.append(submission)
     with transaction(db):
@@ -166,9 +164,7 @@ def _verdicts(
     return reach_verdicts(course, scorer, due, checks, sandbox, scheduler)
 
 
-def _save(
-    db: sqlite3.Connection, lesson: Lesson, verdicts: Iterable[Verdict], summary: RunSummary
-) -> None:
+def _save(db: Gradebook, lesson: Lesson, verdicts: Iterable[Verdict], summary: RunSummary) -> None:
     batch: list[Verdict] = []
 
     def flush() -> None:

@@ -100,7 +100,7 @@ def _verdict(
         "exercises": {name: asdict(result) for name, result in scores.exercises.items()},
         "answers": answers,
     }
-    sent, _ = submission.arrival
+    sent = submission.arrival.sent
     return Verdict(
         submission.student, submission.digest, checks, sent, points, frozenset(blank), details
     )

@@ -18,7 +18,6 @@ from traitlets.config import Configurable
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import connect, register
-from autograder.gradebook.deadlines import apply_late_penalties
 from autograder.grading.marker_copy import MARKER_ONLY
 from autograder.grading.results import read_results
 from autograder.notebooks.lesson import Lesson
@@ -139,7 +138,6 @@ class CsvExport(ExportPlugin):
 
     def export(self, gradebook: Gradebook) -> None:
         course = _course(self.parent.coursedir)
-        apply_late_penalties(course)
         due = {assignment.name: assignment.duedate for assignment in gradebook.assignments}
         people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
         students = set(map(str, self.student))

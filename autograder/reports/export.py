@@ -11,6 +11,8 @@ from typing import Any
 from autograder.grading.results import Result
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+MARKED_LATE = "The LMS marks this as late but gives no time, so no late penalty was applied."
+TIME_UNKNOWN = "This may be late, but no time is recorded, so no late penalty was applied."
 STATUS_WORDS = {
     "graded": "graded",
     "awaiting_marks": "awaiting marks",
@@ -31,7 +33,7 @@ def as_json(results: Iterable[Result]) -> str:
                 name: {"score": part.score, "max_score": part.max_score, "feedback": part.feedback}
                 for name, part in result.exercises.items()
             },
-            "notes": [*_penalty_note(result), *result.notes],
+            "notes": [*_penalty_note(result), *all_notes(result)],
         }
         for result in results
     ]
@@ -43,7 +45,7 @@ def as_csv(results: Iterable[Result]) -> str:
     rows = (
         [
             *(result.student, result.student_name, result.lesson, result.status),
-            *(result.score, result.max_score, result.late_penalty, " ".join(result.notes)),
+            *(result.score, result.max_score, result.late_penalty, " ".join(all_notes(result))),
         ]
         for result in results
     )
@@ -65,6 +67,16 @@ def tally(results: Iterable[Result]) -> str:
     counts = Counter(result.status for result in results)
     found = [f"{count} {STATUS_WORDS[status]}" for status, count in sorted(counts.items())]
     return ", ".join(found) or "no submissions"
+
+
+def all_notes(result: Result) -> list[str]:
+    """For the instructor."""
+    notes = [*result.notes, *result.instructor_notes]
+    if result.lateness.is_flagged:
+        notes.append(MARKED_LATE)
+    elif result.lateness.is_open:
+        notes.append(TIME_UNKNOWN)
+    return notes
 
 
 def _penalty_note(result: Result) -> list[str]:

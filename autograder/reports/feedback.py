@@ -8,20 +8,18 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.deadlines import Deadline, apply_late_penalties, read_deadlines
+from autograder.gradebook.deadlines import Deadline, read_deadlines
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.grading.results import Result, read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.export import tally
 from autograder.reports.render import render, title_of
 from autograder.reports.uploads import HOW_TO_UPLOAD, write_upload
-from autograder.submissions.lateness import lateness_is_open
 from autograder.submissions.records import Record, read_records, write_timestamp
 from autograder.times import in_zone, shown
 
 
 def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[Result]]:
-    apply_late_penalties(course)
     grouped = defaultdict(list)
     for result in read_results(course, lessons or None):
         grouped[result.lesson].append(result)
@@ -82,7 +80,7 @@ def _write_page(
         title=title,
         diagnosis=_diagnosis,
         without_heading=_without_heading,
-        final=result.status == "graded" and not lateness_is_open(result, record, deadline),
+        final=result.is_final,
         sent=sent and shown(sent, deadline.zone),
         due=due and shown(due, deadline.zone),
         days_late=deadline.days_late(result.student, sent),

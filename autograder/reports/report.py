@@ -2,22 +2,19 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from autograder.course import Course
-from autograder.gradebook.deadlines import Deadline, read_deadlines
+from autograder.errors import CourseError
 from autograder.grading.exercise_result import ExerciseResult
-from autograder.grading.results import Result
+from autograder.grading.results import Result, read_results
 from autograder.lessons.folder import LessonFolder
 from autograder.notebooks.lesson import Lesson
-from autograder.reports.feedback import results_by_lesson
 from autograder.reports.render import points, render, title_of
-from autograder.submissions.lateness import MARKED_LATE, TIME_UNKNOWN
-from autograder.submissions.records import read_records
 
 MOST_BARS = 12
 MISTAKES_SHOWN = 5
@@ -35,32 +32,27 @@ class ExerciseSummary:
 
 
 def write_report(course: Course, lessons: Sequence[str] = (), page: Path | None = None) -> Path:
-    deadlines = read_deadlines(course)
-    grouped = results_by_lesson(course, lessons)
+    grouped = defaultdict(list)
+    for result in read_results(course, lessons):
+        grouped[result.lesson].append(result)
     sent = {name: sum(r.status != "missing" for r in results) for name, results in grouped.items()}
+    if not any(sent.values()):
+        raise CourseError("Nothing was handed in. Run `svm-course collect` and `grade` first.")
     # The latest lesson leads, unless only a few have sent it early or by mistake.
     order = sorted(sent, key=lambda name: (4 * sent[name] > max(sent.values()), name), reverse=True)
-    sections = [_section(course, name, grouped[name], deadlines[name]) for name in order]
+    sections = [_section(course, name, grouped[name]) for name in order]
     page = page or course.root / "report.html"
     page.write_bytes(render("report.html", sections=sections))
     return page
 
 
-def _section(
-    course: Course, lesson: str, results: list[Result], deadline: Deadline
-) -> dict[str, Any]:
+def _section(course: Course, lesson: str, results: list[Result]) -> dict[str, Any]:
     scored = [result for result in results if result.score is not None]
     # Totals of marked and unmarked work cannot be compared, so those wait for the marking.
     marked = bool(scored) and all(result.status == "graded" for result in scored)
     counted = [[*r.exercises.values(), *(r.written.values() if marked else ())] for r in scored]
     totals = [sum(item.score or 0 for item in items) for items in counted]
     out_of = max((sum(item.max_score for item in items) for items in counted), default=0)
-    records = read_records(course, lesson)
-    time_unknown = {
-        student
-        for (student, _), record in records.items()
-        if {MARKED_LATE, TIME_UNKNOWN} & set(record.notes)
-    }
     return {
         "lesson": lesson,
         "title": title_of(Lesson.load(course, lesson)),
@@ -74,10 +66,10 @@ def _section(
         "exercises": _exercises(LessonFolder(course, lesson), scored),
         "written": _written(scored),
         "review": [result for result in results if result.status == "needs_review"],
-        "time_unknown": [result for result in results if result.student in time_unknown],
-        "late": [
-            (r, days) for r in results if (days := deadline.days_late(r.student, r.timestamp))
+        "time_unknown": [
+            result for result in results if result.lateness.is_open or result.lateness.is_flagged
         ],
+        "late": [(r, days) for r in results if (days := r.lateness.days)],
         "missing": [result for result in results if result.status == "missing"],
     }
 

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from autograder.course import Course, lesson_slug
 from autograder.errors import CourseError
-from autograder.gradebook.deadlines import Deadline, apply_late_penalties, read_deadlines
+from autograder.gradebook.deadlines import Deadline, read_deadlines
 from autograder.gradebook.names import words
 from autograder.grading.results import Result, read_results
 from autograder.reports.export import STATUS_WORDS
-from autograder.submissions.lateness import lateness_is_open
 from autograder.submissions.lms_sheets import CanvasSheet, MoodleSheet, Person, Sheet
 from autograder.submissions.records import Record, read_records
 from autograder.submissions.table import plain_title
@@ -41,7 +40,6 @@ def fill_sheet(
     share a column are added up.
     """
     layout = CanvasSheet(sheet) if lms == "canvas" else MoodleSheet(sheet)
-    apply_late_penalties(course)
     results = read_results(course, lessons or None)
     handed_in = sorted({result.lesson for result in results})
     if not handed_in:
@@ -183,9 +181,7 @@ class _Filler:
             if result.status != "graded":
                 return STATUS_WORDS[result.status]
             deadline = self.deadlines[result.lesson]
-            if lateness_is_open(
-                result, self.records.get((result.student, result.lesson)), deadline
-            ):
+            if result.lateness.is_open:
                 sent = self.sheet.sent(person)
                 if not sent or deadline.days_late(result.student, in_zone(sent, deadline.zone)):
                     return TIME_UNKNOWN

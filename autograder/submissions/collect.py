@@ -59,7 +59,18 @@ def collect(
         students = identities.assign(people, sorter.assigned[-1])
         for student in identities.doubtful:
             collection.remarks[NAMESAKE].append(student)
-        save_students(course, {students[person.lms_id]: person for person in people})
+        save_students(
+            course,
+            [
+                (
+                    students[p.lms_id],
+                    p.name * (p.lms != "folder"),
+                    p.email,
+                    p.lms_id * (p.lms not in ("moodle", "folder")),
+                )
+                for p in people
+            ],
+        )
         deadlines = read_deadlines(course)
         for lms_id, student in students.items():
             for name, attempts in sorted_work[lms_id].items():

@@ -12,7 +12,6 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.gradebook.deadlines import Deadline
 from autograder.gradebook.names import shortened
-from autograder.submissions.lateness import stamp
 from autograder.submissions.records import Record
 from autograder.submissions.unpacking import Found
 from autograder.times import loaded
@@ -70,7 +69,7 @@ class LessonFiling:
         old = Record.read(self.folder)
         # The record's digest also counts, so that an instructor's repair to a file is not undone.
         if new.record.digest in (_digest(hashes), old and old.digest):
-            stamp(self.folder, self.student, _merged(old, new.record), self.deadline)
+            _merged(old, new.record).stamp(self.folder, self.deadline.zone)
             return UNCHANGED
         if hashes and not (new.notebooks and (old is None or self._is_newer(new, old))):
             self._keep(new)
@@ -124,7 +123,7 @@ class LessonFiling:
                 stem += "+"
             taken.add(stem.casefold())
             shutil.copyfile(found.copy, draft / f"{stem}.ipynb")
-        stamp(draft, self.student, attempt.record, self.deadline)
+        attempt.record.stamp(draft, self.deadline.zone)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, target)
 

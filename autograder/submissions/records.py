@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.times import nbgrader_timestamp
+from autograder.times import loaded, nbgrader_timestamp, read_timestamp
 
 RECORD_FILE = "collected.json"
 TIMESTAMP_FILE = "timestamp.txt"
@@ -32,11 +32,21 @@ class Record:
     def read(cls, folder: Path) -> "Record | None":
         path = folder / RECORD_FILE
         try:
-            return cls(**json.loads(path.read_text(encoding="utf-8")))
+            record = cls(**json.loads(path.read_text(encoding="utf-8")))
         except FileNotFoundError:
             return None
         except (ValueError, TypeError) as error:
             raise CourseError(f"{path} is damaged. Delete it, and collect again.") from error
+        # Release 0.1.0 kept lateness here as sentences.
+        record.notes = [note for note in record.notes if "no late penalty was" not in note]
+        return record
+
+    def stamp(self, folder: Path, zone: tzinfo) -> datetime | None:
+        """Saves the record, and its time where nbgrader looks for it. Returns the time."""
+        self.write(folder)
+        if sent := loaded(self.sent, zone) if self.sent else None:
+            write_timestamp(folder, sent)
+        return sent
 
     def write(self, folder: Path) -> None:
         text = json.dumps(asdict(self), indent=1, ensure_ascii=False)
@@ -44,6 +54,29 @@ class Record:
 
 
 Owned = tuple[Record, str]  # Whose a file is, and their name for it. A receipt has no name.
+
+
+@dataclass(frozen=True)
+class Arrival:
+    sent: datetime | None = None  # In UTC without a zone, as nbgrader keeps it.
+    record: Record | None = None
+    problems: tuple[str, ...] = ()  # For the instructor.
+
+
+def read_arrival(folder: Path) -> Arrival:
+    sent, record, problems = None, None, []
+    try:
+        if written := (folder / TIMESTAMP_FILE).read_text(encoding="utf-8-sig").strip():
+            sent = read_timestamp(written).replace(tzinfo=None)
+    except FileNotFoundError:
+        pass
+    except (CourseError, OSError, ValueError, OverflowError) as error:
+        problems.append(f"No late penalty was applied, because of {TIMESTAMP_FILE}: {error}"[:300])
+    try:
+        record = Record.read(folder)
+    except (CourseError, OSError):
+        problems.append("The record of how this was collected is damaged.")
+    return Arrival(sent, record, tuple(problems))
 
 
 def read_records(course: Course, lesson: str = "*") -> dict[tuple[str, str], Record]:

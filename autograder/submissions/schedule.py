@@ -7,7 +7,6 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook import deadlines
 from autograder.gradebook.deadlines import Deadline, apply_late_penalties, read_deadlines
-from autograder.submissions.lateness import stamp
 from autograder.submissions.records import Record, read_records, write_timestamp
 from autograder.times import find_zone, in_zone, parse_time
 
@@ -68,7 +67,7 @@ def settle_times(course: Course, lesson: str) -> Deadline:
     times = {
         student: sent
         for (student, _), record in read_records(course, lesson).items()
-        if (sent := stamp(course.submitted / student / lesson, student, record, deadline))
+        if (sent := record.stamp(course.submitted / student / lesson, deadline.zone))
     }
     deadlines.save_times(course, lesson, times)
     apply_late_penalties(course)

@@ -5,27 +5,20 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.course import Course
+from autograder.gradebook.database import Gradebook
+from autograder.gradebook.entries import FileFacts, known_files, save_files
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import UnreadableNotebook, parse_notebook, read_bytes
 from autograder.notebooks.recognise import Recogniser
-from autograder.submissions.arrival import read_arrival
 from autograder.submissions.file_names import is_clutter, is_named_notebook, may_be_notebook
-from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE
+from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE, Arrival, read_arrival
 
 BOOKKEEPING = (TIMESTAMP_FILE, RECORD_FILE)
 MOST_FOLDER_LEVELS = 12
-
-
-class FileFacts(NamedTuple):
-    stamp: str  # Changes whenever the file, or what lessons look like, may have changed.
-    digest: str
-    lesson: str | None
 
 
 @dataclass(frozen=True)
@@ -50,8 +43,8 @@ class Submission:
         return [file for file in found if file.folder == self.lesson] or found
 
     @cached_property
-    def arrival(self) -> tuple[datetime | None, list[str]]:
-        """Its time and its collector's notes, from the folder in which the notebook lies."""
+    def arrival(self) -> Arrival:
+        """From the folder in which the notebook lies."""
         return read_arrival(self.home / next((f.folder for f in self.notebooks), self.lesson))
 
     @cached_property
@@ -117,6 +110,12 @@ class Survey:
                 digest = digest if is_named_notebook(name) else ""
             facts = self.learned[key] = FileFacts(stamp, digest, lesson)
         return SubmittedFile(folder, name, facts.digest, facts.lesson)
+
+
+def survey_submitted(db: Gradebook, course: Course, lessons: dict[str, Lesson]) -> Survey:
+    survey = Survey(course, lessons, known_files(db))
+    save_files(db, survey.learned)
+    return survey
 
 
 def _entries(folder: Path | str) -> list[os.DirEntry]:

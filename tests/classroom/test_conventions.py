@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.names import slug
+from autograder.grading.results import read_results
 from autograder.submissions.archives import DownloadedFile
 from autograder.submissions.collect import collect
 from autograder.submissions.conventions import sort_out
-from autograder.submissions.lateness import MARKED_LATE
 from autograder.submissions.records import read_records
 from autograder.submissions.schedule import set_deadline
 from tests.classroom.helpers import ONE, TWO, handed_in, work, zipped
@@ -122,8 +122,8 @@ def test_brightspace_times_are_on_the_deadlines_clocks(course, take, written, ut
 
 def test_late_without_a_time_is_flagged_and_not_guessed(course, take):
     take({"lee_LATE_11_901_a.ipynb": A, "ng_12_902_LATE_b.ipynb": B})
-    notes = {student: record.notes for (student, _), record in read_records(course).items()}
-    assert notes == {"lee-11": [MARKED_LATE], "ng-12": []}
+    flags = {result.student: result.lateness.is_flagged for result in read_results(course)}
+    assert flags == {"lee-11": True, "ng-12": False}
     assert not list(course.submitted.rglob("timestamp.txt"))
 
 

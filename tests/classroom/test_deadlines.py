@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.deadlines import Deadline
-from autograder.submissions.lateness import MARKED_LATE
+from autograder.reports.export import MARKED_LATE
 from tests.classroom.helpers import ONE, TWO, work
 
 # Due at 23:59 in New York, on the night before summer time begins there.

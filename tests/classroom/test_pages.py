@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.grading.results import ExerciseResult, Result, WrittenResult
-from autograder.reports import feedback
+from autograder.reports import feedback, report
 from autograder.reports.report import histogram, write_report
 from autograder.submissions.schedule import set_deadline
 from tests.classroom.helpers import ONE, TWO, work
@@ -44,6 +44,7 @@ RESULT = Result(
 def pages(course, monkeypatch):
     def write(*results):
         monkeypatch.setattr(feedback, "read_results", lambda *_: results)
+        monkeypatch.setattr(report, "read_results", lambda *_: results)
         feedback.write_feedback(course)
         return course.feedback / results[0].student / ONE / f"{ONE}.html", write_report(course)
 

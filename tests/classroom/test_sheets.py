@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.grading.results import Result
+from autograder.grading.results import Result, read_results
 from autograder.reports import sheets
 from autograder.submissions.schedule import set_deadline
 from autograder.submissions.table import read_table
@@ -53,7 +53,12 @@ def fill(course, take, tmp_path, monkeypatch):
             "moodle": "s_{}_assignsubmission_file/a",
         }
         take({names[lms].format(number): work() for number in STANDINGS})
-        results = [Result(f"s-{n}", ONE, *standing, 10.0) for n, standing in STANDINGS.items()]
+        results = [
+            replace(result, status=status, score=score)
+            for result, (status, score) in zip(
+                read_results(course), STANDINGS.values(), strict=True
+            )
+        ]
         monkeypatch.setattr(sheets, "read_results", lambda *_: change(results))
         path = tmp_path / "sheet.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.format("", "").encode())

@@ -123,7 +123,7 @@ def test_work_that_is_gone_is_not_sent_back_to_grade(course):
     test = courses.graded_cell("assert double(2) == 4", "test_more", points=1)
     courses.write_own_lesson(course, courses.own_lesson(test))
     regrade(course)
-    assert "no longer in submitted/" in results_of(course, OWN)["ann"].notes[0]
+    assert "no longer in submitted/" in results_of(course, OWN)["ann"].instructor_notes[0]
 
 
 def test_the_commands_take_a_name_and_a_json_file_as_meant(course):
