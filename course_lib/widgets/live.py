@@ -16,7 +16,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # An untrusted notebook loses this style, but then it does not try to show the widget either.
 _HIDE_DEAD_WIDGET = (
     "<style>.jp-OutputArea-child:has(.svm-still) + .jp-OutputArea-child "
-    f'[data-mime-type="{WIDGET_VIEW}"]:not(:has(*)) {{display: none}}</style>'
+    ".jp-OutputArea-output:not(:has(*)) {display: none}</style>"
 )
 
 
