@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psutil
@@ -38,12 +39,18 @@ def page():
 
 @pytest.fixture
 def serve(tmp_path):
+    with servers(tmp_path) as start:
+        yield start
+
+
+@contextmanager
+def servers(tmp_path):
     """Starts `python -m ...` with Jupyter's settings kept apart, and returns the URL it prints."""
-    servers = []
+    started = []
 
     def start(*arguments, cwd):
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-        log = tmp_path / f"server-{len(servers)}.log"
+        log = tmp_path / f"server-{len(started)}.log"
         with log.open("w") as output:
             server = psutil.Popen(
                 [sys.executable, "-m", *map(str, arguments)],
@@ -52,15 +59,17 @@ def serve(tmp_path):
                 stdout=output,
                 stderr=subprocess.STDOUT,
             )
-        servers.append(server)
+        started.append(server)
         deadline = time.monotonic() + PATIENCE
         while not (url := re.search(r"http://\S+\?token=[0-9a-f]+(?=\s)", log.read_text())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
         return url[0]
 
-    yield start
-    for server in servers:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
-        server.wait()
+    try:
+        yield start
+    finally:
+        for server in started:
+            for process in [*server.children(recursive=True), server]:
+                process.kill()
+            server.wait()
