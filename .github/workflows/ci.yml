@@ -25,6 +25,17 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
 
+  colab:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -e .
+      - run: bash .ci/colab python
+
   student:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
@@ -43,6 +54,6 @@ jobs:
       - run: python -m pip install -e ".[test]"
       - run: svm-course start "$RUNNER_TEMP/work" --no-lab
       - run: svm-course check solutions/02_naive_loop/02_naive_loop.ipynb
-      - run: python -m pytest -n auto tests/checking tests/lessons tests/references tests/data tests/models tests/features
+      - run: python -m pytest -n auto tests/checking tests/lessons tests/references tests/data tests/models tests/features tests/playground
         env:
           GALLERY_SEEDS: "5"

@@ -38,6 +38,7 @@ def run(quick):
             for index, lesson in enumerate(CELLS, 1):
                 lab.command(page, "notebook:run-cell-and-select-next")
                 cell = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+                cell.locator(".svm-play").scroll_into_view_if_needed()
                 laps = drag_in_steps(cell.locator(".svm-play"), 10 if quick else 60)
                 yield Row(
                     f"Lesson {lesson}: pointer to painted solution, median",
