@@ -1,22 +1,31 @@
 """The hidden check, for nbgrader's stock executor, which runs it in the student's own kernel."""
 
 import sys
+from dataclasses import replace
 
-from autograder.course import Course
+from autograder.course import CHECK_PREFIX, Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.record import record
-from course_lib.checking.finding import visible_key
+from course_lib.checking.finding import visible_key, visible_keys
 from course_lib.checking.notebook import run_check
 from course_lib.checking.report import Report
 
 
 def hidden_check(name: str) -> Report:
-    lesson = LessonFolder.shipped(visible_key(name).lesson)
-    (exercise,) = (exercise for exercise in lesson.exercises if exercise.name == name)
+    visible = visible_key(name)
     try:
-        secret = Course.find().secret()
+        course = Course.find()
+        secret = course.secret()
     except CourseError:
         # Outside a course directory nobody is being graded, so any other cases will do.
-        secret = "practice"
-    return run_check(record(lesson, exercise, secret), sys._getframe(1).f_globals)
+        course, secret = Course.bundled(), "practice"
+    # The keys say what the lesson places. During a build, its stored cells are out of date.
+    labels = (
+        {"grade_id": CHECK_PREFIX + key.name, "points": key.points}
+        for key in visible_keys(visible.lesson)
+    )
+    cells = [{"cell_type": "code", "source": "", "metadata": {"nbgrader": la}} for la in labels]
+    lesson = LessonFolder(course, visible.lesson, cells)
+    key = replace(record(lesson, lesson.available[name], secret), forbidden=visible.forbidden)
+    return run_check(key, sys._getframe(1).f_globals)

@@ -9,6 +9,7 @@ from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
 from autograder.course import EXPERIMENT_TAG
+from autograder.lessons.release import PrepareRelease
 from autograder.nbgrader import exchange, plugins
 from autograder.nbgrader.formgrader import handlers
 from autograder.nbgrader.formgrader.exporters import FeedbackExporter
@@ -26,7 +27,14 @@ def configure(c: Config, config_file: str) -> None:
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
     # The paired script holds the answers, and nbgrader copies whatever it is not told to ignore.
-    c.CourseDirectory.ignore = [".ipynb_checkpoints", "__pycache__", "*.pyc", "*.py", "feedback"]
+    c.CourseDirectory.ignore = [
+        ".ipynb_checkpoints",
+        "__pycache__",
+        "*.pyc",
+        "*.py",
+        "feedback",
+        "keys",
+    ]
     c.Execute.skip_cells_with_tag = EXPERIMENT_TAG
     # A rubric sits in its question, which is a read-only cell and not one of nbgrader's tasks.
     c.ClearMarkScheme.enforce_metadata = False
@@ -35,8 +43,11 @@ def configure(c: Config, config_file: str) -> None:
     handlers.install()
     c.CourseEngine.enabled = True
     c.GenerateAssignment.preprocessors = [
-        plugins.SaveChangedCells if step is SaveCells else step
-        for step in GenerateAssignment.preprocessors.default()
+        PrepareRelease,
+        *(
+            plugins.SaveChangedCells if step is SaveCells else step
+            for step in GenerateAssignment.preprocessors.default()
+        ),
     ]
     c.GenerateFeedback.preprocessors = [
         plugins.RemoveMarkerCells,

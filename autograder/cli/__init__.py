@@ -1,6 +1,7 @@
 """The `svm-course` command. Commands import their work when they run, to keep `--help` quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,23 @@ app = typer.Typer(
 )
 for group in (student, dataset, running, authoring, grading, marking, classroom, deadlines):
     app.add_typer(group.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"svm-course {version('svm-course')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,11 +1,15 @@
 """Commands for preparing a course."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder.course import Course
+from autograder.errors import CourseError
+
+if TYPE_CHECKING:
+    from autograder.lessons.build import Built
 
 app = typer.Typer()
 
@@ -15,11 +19,22 @@ Lessons = Annotated[
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make an instructor's course directory, ready to grade."""
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    last_term: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="OLD", help="Take the lessons of this course, as edited."),
+    ] = None,
+) -> None:
+    """Make an instructor's course directory, ready to grade.
+
+    With --from it starts a new term: the same lessons, no students, and a new secret.
+    """
     from autograder.lessons.workspace import init_course
 
-    course = init_course(folder)
+    if last_term and not last_term.is_dir():
+        raise CourseError(f"There is no folder {last_term}.")
+    course = init_course(folder, Course.find(last_term) if last_term else None)
     typer.echo(
         f"{course.root} holds {len(course.lessons())} lessons. Run the other commands there."
     )
@@ -39,9 +54,9 @@ def build(
     course = Course.find()
     drifted = False
     for lesson in course.chosen(lessons):
-        for path in build(course, lesson, write=not check, execute=execute):
-            drifted = True
-            typer.echo(f"{'Out of date' if check else 'Wrote'}: {path.relative_to(course.root)}")
+        built = build(course, lesson, write=not check, execute=execute)
+        drifted |= bool(built.stale)
+        _report(course, built, "Out of date" if check else "Wrote")
     if not drifted:
         typer.echo("Everything is up to date.")
     raise typer.Exit(int(check and drifted))
@@ -53,15 +68,33 @@ def handout(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Default: LESSON.zip.")
     ] = None,
+    with_answers: Annotated[
+        bool, typer.Option("--with-answers", help="Add the earlier answers that it imports.")
+    ] = False,
 ) -> None:
-    """Zip a lesson for students, with all that it needs and no answers."""
-    from autograder.lessons.handout import write_handout
+    """Zip a lesson for students, with all that it needs and no answers.
+
+    The lesson is built first, and its solution must earn full marks from the grader.
+    """
+    from autograder.publishing import publish
 
     course = Course.find()
     lesson = course.lesson(lesson)
     output = output or Path(f"{lesson}.zip")
-    write_handout(course, lesson, output)
-    typer.echo(f"Wrote {output}.")
+    typer.echo(f"Building {lesson} and grading its solution.", err=True)
+    made, built = publish(course, lesson, with_answers=with_answers)
+    _report(course, built)
+    made.write_zip(output)
+    typer.echo(f"Wrote {output}. The solution earned full marks from the grader.")
+    for names, sentence in (
+        (made.own, "It holds your files {}."),
+        (made.supplied, "It holds the answers {}. Wait until late work on those earns no points."),
+        (made.to_bring, "Students bring their own {}. No points depend on that."),
+    ):
+        if names:
+            typer.echo(sentence.format(", ".join(names)))
+    if with_answers and not made.supplied:
+        typer.echo("It imports no earlier answer, so it holds none.")
 
 
 @app.command()
@@ -90,3 +123,10 @@ def mutate(lessons: Lessons = None) -> None:
         f"{survivors} survived."
     )
     raise typer.Exit(int(survivors > 0))
+
+
+def _report(course: Course, built: "Built", verb: str = "Wrote") -> None:
+    for path in built.stale:
+        typer.echo(f"{verb}: {path.relative_to(course.root)}")
+    for note in built.notes if built.stale else []:
+        typer.echo(f"Note: {note}")

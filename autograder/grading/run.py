@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from filelock import FileLock
 
-from autograder.course import PACKAGE_ROOT, Course, lesson_slug
+from autograder.course import PACKAGE_ROOT, Course
 from autograder.gradebook.database import Gradebook, open_gradebook, register, transaction
 from autograder.gradebook.deadlines import apply_late_penalties
 from autograder.gradebook.entries import (
@@ -22,8 +22,7 @@ from autograder.gradebook.entries import (
     save_timestamps,
     save_verdict,
 )
-from autograder.lessons.folder import LessonFolder
-from autograder.lessons.handout import library_files
+from autograder.lessons import freshness
 from autograder.notebooks.lesson import Lesson
 from autograder.submissions.survey import Submission, Survey, survey_submitted
 
@@ -36,8 +35,6 @@ GRADER = (
     "grading/missing_code.py",
     "grading/scoring.py",
     "grading/verdicts.py",
-    "lessons/record.py",
-    "lessons/variants.py",
 )
 
 Tracker = Callable[[Iterable[Verdict], str, int], Iterable[Verdict]]
@@ -108,17 +105,11 @@ def grade(
 
 def checks_digest(course: Course, lesson: Lesson) -> str:
     """Changes with whatever could change this lesson's scores, and not with other lessons."""
-    slug = lesson_slug(lesson.name)
     paths = [path for part in GRADER for path in (PACKAGE_ROOT / "autograder").glob(part)]
-    for source in (course, Course.bundled()):
-        paths += LessonFolder(source, lesson.name).path.glob("[a-z]*.py")
-    paths += (PACKAGE_ROOT / "course_lib" / "reference").glob(f"{slug}.py")
-    digest = hashlib.sha256(f"{course.secret()} {lesson.digest}".encode())
-    for content in (
-        *library_files(course, lesson.name).values(),
-        *(path.read_bytes() for path in sorted(paths)),
-    ):
-        digest.update(content)
+    checks = freshness.checks_digest(course, lesson.name)
+    digest = hashlib.sha256(f"{course.secret()} {lesson.digest} {checks}".encode())
+    for path in sorted(paths):
+        digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

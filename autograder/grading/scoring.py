@@ -14,12 +14,11 @@ from autograder.execution.jobs import Job, Limits, Outcome, SharedInputs
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.grading.missing_code import missing_code
 from autograder.lessons.folder import LessonFolder
-from autograder.lessons.handout import library_files
+from autograder.lessons.holdings import sandbox_files
 from autograder.lessons.record import grading_keys
 from autograder.notebooks.lesson import Lesson, LessonCell, Role
 from autograder.notebooks.notebook import text
 from autograder.notebooks.rebuild import Rebuilt
-from course_lib.checking.finding import visible_keys
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
 
@@ -48,17 +47,14 @@ class Scorer:
     ) -> "Scorer":
         """Without a secret, only the visible cases count."""
         source = Lesson.load(course, lesson)
-        if secret is None:
-            recorded = {key.name: key for key in visible_keys(lesson)}
-        else:
-            recorded = grading_keys(LessonFolder(course, lesson), secret)
+        recorded = grading_keys(LessonFolder(course, lesson), secret)
         checks = source.having(Role.CHECK)
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
         keys = {cell.name: recorded[cell.name] for cell in checks}
         shared = SharedInputs(
             lesson,
-            files=library_files(course, lesson),
+            files=sandbox_files(course, lesson),
             setup=tuple(cell.source for cell in source.having(Role.GIVEN)),
             tasks={name: key.task() for name, key in keys.items()},
             functions=tuple(name for name, key in keys.items() if key.cases[0].inputs),

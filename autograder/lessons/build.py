@@ -1,164 +1,128 @@
-"""Regenerates a lesson's answer cells, its keys and its release."""
+"""Brings a lesson's generated files into line with its sources. If it fails, it writes nothing."""
 
-import hashlib
-import json
-from collections.abc import Iterator
-from itertools import repeat
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from urllib.parse import unquote
 
-import jupytext
 import nbformat
-import numpy as np
 from nbformat import NotebookNode
 from nbgrader.nbgraderformat import ValidationError
 
-from autograder.course import PACKAGE_ROOT, Course
+from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.lessons import cells, outputs
+from autograder.lessons import cells, outputs, script, usable
 from autograder.lessons.folder import LessonFolder
-from autograder.lessons.record import record
+from autograder.lessons.freshness import script_digest
+from autograder.lessons.originals import read_originals
+from autograder.lessons.recorded import record_files
 from autograder.lessons.release import release
-from course_lib.checking import plain
-from course_lib.checking.compare import same
-from course_lib.checking.finding import KEY_FOLDER
+from course_lib.checking.key import Key
 
-_SCRIPT_FORMAT = {
-    "extension": ".py",
-    "format_name": "percent",
-    "notebook_metadata_filter": "-all",
-}
-_ROUNDING = 1e-8
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def build(course: Course, lesson: str, *, write: bool, execute: bool | None = None) -> list[Path]:
-    """The generated files that were out of date. With `write` they are brought up to date.
-
-    The lesson is run if `execute` is true, or if it is None and the lesson's code has changed.
-    """
-    stale = []
-    # Keys come first, since running the lesson needs them.
-    for path, text in _generated(course, lesson, execute if write else False):
-        if text == (path.read_text(encoding="utf-8") if path.exists() else None):
-            continue
-        stale.append(path)
-        if write and text is None:
-            path.unlink()
-        elif write and text is not None:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", newline="\n")
-    if write and stale:
-        # Jupytext refuses to open a notebook that is newer than its script.
-        course.source_script(lesson).touch()
-    return stale
+@dataclass(frozen=True)
+class Built:
+    stale: list[Path]  # The generated files that were out of date.
+    notes: list[str]
 
 
-def _generated(
-    course: Course, lesson: str, execute: bool | None
-) -> Iterator[tuple[Path, str | None]]:
-    # Keys belong to the package, which only a checkout may change.
-    if course.root == PACKAGE_ROOT:
-        yield from _keys(LessonFolder(course, lesson))
-    path = course.source_notebook(lesson)
-    stored = nbformat.read(path, 4) if path.exists() else None
-    notebook = nbformat.v4.new_notebook(cells=_edited_cells(course, lesson, stored))
-    cells.complete(LessonFolder(course, lesson), notebook.cells)
+def build(course: Course, lesson: str, *, write: bool, execute: bool | None = None) -> Built:
+    """The lesson is run if `execute` is true, or if it is None and what it runs on has changed."""
+    stored = script.stored_notebook(course, lesson)
+    edited = script.edited_cells(course, lesson)
+    completion = cells.complete(
+        LessonFolder(course, lesson, edited), edited, _last_generated(course, lesson, stored)
+    )
+    cells.restate_points(lesson, edited, _released_cells(course, lesson))
+    cells.assign_ids(edited)
+    folder = LessonFolder(course, lesson, edited)
+    recorded = record_files(folder)
+    notes = [*completion.notes, *usable.remarks(folder, edited)]
+    for cell in edited:
+        if (name := script.grade_id(cell)) in completion.edited:
+            usable.refuse_wrong_answer(folder, cell, Key.loads(recorded[f"{name}.json"]))
+            notes.append(f"Kept your text of `{name}`. Empty its cell to have the reference's.")
+
+    text = script.to_script(edited)
+    notebook = nbformat.v4.new_notebook(cells=edited)
     notebook.metadata = nbformat.from_dict(
         {
             "kernelspec": _KERNEL,
             "language_info": {"name": "python"},
-            "svm_course": {"lesson": lesson, "built": _digest(notebook)},
+            "svm_course": {
+                "lesson": lesson,
+                "built": script.cells_digest(edited),
+                "script": script_digest(text.encode()),
+                "generated": completion.generated,
+            },
         }
     )
+    _keep_attachments(stored, notebook)
+    released = _release(course, lesson, notebook)
+    usable.refuse_unusable(folder, edited, released)
+    outputs.refresh(folder, notebook, stored, recorded, execute if write else False)
+
+    files: dict[Path, str | None] = dict.fromkeys(_files_in(folder.key_folder))
+    files |= {folder.key_folder / name: content for name, content in recorded.items()}
+    files[course.source_notebook(lesson)] = nbformat.writes(notebook) + "\n"
+    files[course.release_notebook(lesson)] = nbformat.writes(released) + "\n"
+    files[course.source_script(lesson)] = text
+    stale = [path for path, content in files.items() if content != _text_of(path)]
+    if write and stale:
+        for path in stale:
+            _write(path, files[path])
+        # Jupytext refuses to open a notebook that is newer than its script.
+        course.source_script(lesson).touch()
+    return Built(stale, notes)
+
+
+def _last_generated(course: Course, lesson: str, stored: NotebookNode | None) -> dict[str, str]:
+    record = stored.metadata.get("svm_course", {}) if stored else {}
+    if "generated" in record:
+        return record["generated"]
+    original = read_originals(course, lesson).get(f"{lesson}.py", b"").decode()
+    return {
+        script.grade_id(c): script.digest(c.source.strip()) for c in script.from_script(original)
+    }
+
+
+def _released_cells(course: Course, lesson: str) -> list[NotebookNode]:
     try:
-        released = release(course, notebook)
+        return nbformat.read(course.release_notebook(lesson), 4).cells
+    except (OSError, ValueError):
+        return []
+
+
+def _release(course: Course, lesson: str, notebook: NotebookNode) -> NotebookNode:
+    try:
+        return release(course, lesson, notebook)
     except (RuntimeError, ValidationError) as error:
         raise CourseError(f"nbgrader refuses {lesson}: {error}") from error
-    unchanged = stored is not None and _keep_outputs(stored, notebook)
-    if execute or (execute is None and not unchanged):
-        outputs.execute(lesson, notebook)
-    yield course.source_script(lesson), _script(notebook)
-    yield path, nbformat.writes(notebook) + "\n"
-    yield course.release_notebook(lesson), nbformat.writes(released) + "\n"
 
 
-def _edited_cells(course: Course, lesson: str, stored: NotebookNode | None) -> list[NotebookNode]:
-    """The cells of whichever of the pair was edited since the last build."""
-    script = course.source_script(lesson)
-    if stored is not None and not script.exists():
-        return _from_script(_script(stored)).cells
-    scripted = _from_script(script.read_text(encoding="utf-8-sig"))
-    built = stored.metadata.get("svm_course", {}).get("built") if stored else None
-    if stored is None or _digest(stored) in (built, _digest(scripted)):
-        return scripted.cells
-    if _digest(scripted) == built:
-        return _from_script(_script(stored)).cells
-    raise CourseError(
-        f"Both {lesson}.py and {lesson}.ipynb were edited, and they differ. "
-        "Move your changes into one, delete the other, and build again."
-    )
-
-
-def _from_script(text: str) -> NotebookNode:
-    notebook = jupytext.reads(text, "py:percent")
+def _keep_attachments(stored: NotebookNode | None, notebook: NotebookNode) -> None:
+    """A script has no place for the pictures that were pasted into the notebook."""
+    pasted = [cell for cell in (stored.cells if stored else []) if cell.get("attachments")]
     for cell in notebook.cells:
-        cell.metadata.pop("lines_to_next_cell", None)
-    return nbformat.from_dict(notebook)
+        # Many pictures are called image.png, so the cell with the same text has the last word.
+        for old in sorted(pasted, key=lambda old: old.source.strip() == cell.source.strip()):
+            for name, picture in old.attachments.items():
+                if cell.cell_type == "markdown" and f"attachment:{name}" in unquote(cell.source):
+                    cell.setdefault("attachments", NotebookNode())[name] = picture
 
 
-def _script(notebook: NotebookNode) -> str:
-    bare = nbformat.v4.new_notebook(cells=notebook.cells)
-    return jupytext.writes(bare, dict(_SCRIPT_FORMAT))
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
 
 
-def _digest(notebook: NotebookNode) -> str:
-    content = [
-        (
-            cell.cell_type,
-            cell.source.strip(),
-            cell.metadata.get("nbgrader"),
-            cell.metadata.get("tags"),
-        )
-        for cell in notebook.cells
-    ]
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+def _text_of(path: Path) -> str | None:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
 
 
-def _keep_outputs(stored: NotebookNode, notebook: NotebookNode) -> bool:
-    """Carries outputs over to the cells whose code is the same, and says whether all are."""
-    old, new = ([c for c in book.cells if c.cell_type == "code"] for book in (stored, notebook))
-    unchanged = [cell.source for cell in old] == [cell.source for cell in new]
-    by_source = {cell.source: cell for cell in old}
-    for index, cell in enumerate(new):
-        if twin := old[index] if unchanged else by_source.get(cell.source):
-            cell.outputs, cell.execution_count = twin.outputs, twin.execution_count
-    return unchanged
-
-
-def _keys(lesson: LessonFolder) -> Iterator[tuple[Path, str | None]]:
-    folder = KEY_FOLDER / lesson.name
-    obsolete = set(folder.glob("*.json"))
-    for exercise in lesson.exercises:
-        path = folder / f"{exercise.name}.json"
-        obsolete.discard(path)
-        text = record(lesson, exercise).dumps()
-        stored = path.read_text(encoding="utf-8") if path.exists() else "null"
-        # Another processor or SciPy rounds differently, which is no reason to rewrite a key.
-        precision = max(_ROUNDING, exercise.tolerance / 100)
-        yield path, stored if _alike(plain.loads(stored), plain.loads(text), precision) else text
-    yield from ((path, None) for path in sorted(obsolete))
-
-
-def _alike(old: Any, new: Any, precision: float) -> bool:
-    if isinstance(old, dict) and isinstance(new, dict):
-        settings_agree = old.keys() == new.keys() and old.get("tolerance") == new.get("tolerance")
-        return settings_agree and all(
-            _alike(old[name], new[name], _ROUNDING if name == "inputs" else precision)
-            for name in old
-        )
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_alike, old, new, repeat(precision)))
-    if isinstance(new, np.ndarray | float):
-        return same(old, new, precision)
-    return type(old) is type(new) and old == new
+def _write(path: Path, text: str | None) -> None:
+    if text is None:
+        path.unlink()
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -20,8 +20,8 @@ _PUBLIC_SEED = "visible"
 _ALWAYS_FORBIDDEN = ("autograder", "course_lib.features", "course_lib.models")
 
 
-def grading_keys(lesson: LessonFolder, secret: str) -> dict[str, Key]:
-    """Keys with the visible cases and the hidden ones."""
+def grading_keys(lesson: LessonFolder, secret: str | None) -> dict[str, Key]:
+    """Keys with the visible cases, and with a secret the hidden ones."""
     return {exercise.name: record(lesson, exercise, secret) for exercise in lesson.exercises}
 
 

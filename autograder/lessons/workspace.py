@@ -1,10 +1,14 @@
 """Makes a student's work folder or an instructor's course directory, never over existing files."""
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.course import Course
+from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.holdings import Files
+from autograder.lessons.originals import keep_originals
 
 _KEEP_OUT_OF_GIT = (
     "/.svm-course/\n/gradebook.db*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n"
@@ -19,25 +23,46 @@ def copy_lessons(folder: Path) -> list[Path]:
     return _create((folder / release.name, release.read_bytes()) for release in releases)
 
 
-def init_course(folder: Path) -> Course:
-    bundled, course = Course.bundled(), Course(folder.resolve())
-    config = course.root / "nbgrader_config.py"
+def init_course(folder: Path, last_term: Course | None = None) -> Course:
+    """With `last_term`, the lessons and settings are that course's, and nothing else is."""
+    source, course = last_term or Course.bundled(), Course(folder.resolve())
+    config = course.root / CONFIG_FILE
     if config.exists() and b"autograder.nbgrader_settings" not in config.read_bytes():
         raise CourseError(f"{folder} already holds another nbgrader course. Choose a new folder.")
-    paths = [bundled.root / config.name, bundled.root / "solutions" / "jupytext.toml"]
+    if last_term and (config.exists() or course.root.is_relative_to(last_term.root)):
+        raise CourseError(f"{folder} is a course, or lies in the old one. Choose a new folder.")
+    paths = [source.root / CONFIG_FILE, *source.root.glob("solutions/jupytext.toml")]
+    if last_term:
+        found = (
+            path for part in ("solutions", "notebooks") for path in (source.root / part).rglob("*")
+        )
+        paths += [path for path in found if path.is_file() and "__pycache__" not in path.parts]
+    _create((course.root / path.relative_to(source.root), path.read_bytes()) for path in paths)
     # A lesson's files belong together, so one that is there in any form is left as it is.
-    for lesson in bundled.lessons():
-        if not course.source_notebook(lesson).parent.exists():
-            paths += [
-                bundled.source_notebook(lesson),
-                bundled.source_script(lesson),
-                bundled.release_notebook(lesson),
-            ]
-    _create((course.root / path.relative_to(bundled.root), path.read_bytes()) for path in paths)
+    for lesson in source.lessons():
+        if not course.lesson_folder(lesson).exists():
+            add_shipped_lesson(course, lesson)
     _create([(course.root / ".gitignore", _KEEP_OUT_OF_GIT.encode())])
     course.submitted.mkdir(exist_ok=True)
     course.secret()
     return course
+
+
+def add_shipped_lesson(course: Course, lesson: str) -> None:
+    shipped, own = LessonFolder.shipped(lesson), LessonFolder(course, lesson)
+    sources = shipped_sources(lesson)
+    keep_originals(course, lesson, sources)
+    shutil.copytree(shipped.key_folder, own.key_folder, copy_function=shutil.copyfile)
+    generated = (Course.source_notebook, Course.release_notebook)
+    _create((path(course, lesson), path(shipped.course, lesson).read_bytes()) for path in generated)
+    # After the notebook, which Jupytext refuses to open if it is newer than its script.
+    _create((own.path / name, content) for name, content in sources.items())
+
+
+def shipped_sources(lesson: str) -> Files:
+    """The files of a shipped lesson that an instructor may edit."""
+    paths = sorted(Course.bundled().lesson_folder(lesson).iterdir())
+    return {p.name: p.read_bytes() for p in paths if p.is_file() and p.suffix != ".ipynb"}
 
 
 def _create(files: Iterable[tuple[Path, bytes]]) -> list[Path]:

@@ -7,26 +7,25 @@ from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeReleaseAs
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.lessons.handout import handout_files
+from autograder.lessons.holdings import write_files
 
 
 class ReleaseHandout(ExchangeReleaseAssignment):
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+        from autograder.publishing import publish
+
         try:
-            files = handout_files(Course(Path(self.coursedir.root)), self.coursedir.assignment_id)
+            handout, _ = publish(Course(Path(self.coursedir.root)), self.coursedir.assignment_id)
         except CourseError as error:
             self.fail(str(error))
-        for name, content in files.items():
-            path = Path(dest, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        write_files(handout.files, Path(dest))
 
 
 class FetchHandout(ExchangeFetchAssignment):
     def do_copy(self, src: str, dest: str) -> None:
-        # The course ignores scripts to keep answers in. The ones in a handout are its library.
+        # The course ignores these to keep them out of a release. A handout's are its library.
         ignored = self.coursedir.ignore
-        self.coursedir.ignore = [pattern for pattern in ignored if pattern != "*.py"]
+        self.coursedir.ignore = [pattern for pattern in ignored if pattern not in ("*.py", "keys")]
         try:
             super().do_copy(src, dest)
         finally:

@@ -96,6 +96,10 @@ def _find(name: str) -> Callable[..., Any]:
         namespace = _run(_needed(name, statements))
         if name in namespace and (key is None or _passes(key, namespace)):
             return namespace[name]
+        # It may only be waiting for a function from a lesson before its own.
+        for used in namespace.values():
+            if isinstance(used, Brought) and used.__name__ != name:
+                used.load()
         failing.append(notebook.name)
     lesson = f"lesson {key.lesson}" if key else "an earlier lesson"
     if failing:

@@ -33,7 +33,7 @@ def test_drift_is_reported_and_then_mended_byte_for_byte(course):
     edit(release, "raise NotImplementedError()", "return 6")
     assert release.name in run("autograder", "build", "1", "--check", cwd=course.root, code=1)
     assert release.read_bytes() != original
-    assert build(course, LESSON, write=True) == [release]
+    assert build(course, LESSON, write=True).stale == [release]
     assert release.read_bytes() == original
 
 
@@ -47,13 +47,13 @@ def test_nbgrader_generates_the_same_releases(course):
 @pytest.mark.parametrize("edited", ["source_script", "source_notebook"])
 def test_an_edit_to_either_of_the_pair_is_kept(course, edited):
     edit(getattr(course, edited)(LESSON), "Should we be satisfied?", "Is that enough?")
-    assert len(build(course, LESSON, write=True)) >= 2
+    assert len(build(course, LESSON, write=True).stale) >= 2
     for path in (course.source_script, course.source_notebook, course.release_notebook):
         assert "Is that enough?" in path(LESSON).read_text(encoding="utf-8")
     assert any(
         cell.get("outputs") for cell in nbformat.read(course.source_notebook(LESSON), 4).cells
     )
-    assert build(course, LESSON, write=False) == []
+    assert build(course, LESSON, write=False).stale == []
 
 
 def test_conflicting_edits_stop_the_build(course):

@@ -11,7 +11,7 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.lessons.handout import handout_files, write_handout
+from autograder.lessons.handout import gather_handout
 from autograder.lessons.variants import answer_source
 from autograder.lessons.workspace import init_course
 from tests.commands import run
@@ -36,7 +36,7 @@ print("FROM", course_lib.__file__, file=sys.stderr)
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_handout_runs_as_it_is_unpacked(lesson, tmp_path):
-    write_handout(COURSE, lesson, tmp_path / "handout.zip")
+    gather_handout(COURSE, lesson).write_zip(tmp_path / "handout.zip")
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
         archive.extractall(tmp_path)
     cells = nbformat.read(tmp_path / f"{lesson}.ipynb", 4).cells
@@ -58,7 +58,7 @@ def test_a_handout_runs_as_it_is_unpacked(lesson, tmp_path):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_handout_holds_no_answer_and_no_hidden_case(lesson):
-    files = handout_files(COURSE, lesson)
+    files = gather_handout(COURSE, lesson).files
     assert "numpy" in files["requirements.txt"].decode()
     assert "Colab" in files["README.md"].decode()
     for module in folder_of(lesson).withheld_references:
@@ -79,7 +79,7 @@ def test_a_lesson_that_imports_its_answers_is_refused(tmp_path):
     notebook.cells.append(nbformat.v4.new_code_cell("from course_lib.reference import naive_loop"))
     nbformat.write(notebook, course.source_notebook(LESSONS[0]))
     with pytest.raises(CourseError, match="naive_loop"):
-        handout_files(course, LESSONS[0])
+        gather_handout(course, LESSONS[0])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
@@ -99,7 +99,7 @@ def test_the_exchange_delivers_the_handout_and_brings_work_back(tmp_path):
             for path in (folder / lesson).rglob("*")
             if path.is_file()
         }
-        assert fetched == handout_files(course, lesson)
+        assert fetched == gather_handout(course, lesson).files
     (home / lesson / f"{lesson}.ipynb").write_bytes(course.source_notebook(lesson).read_bytes())
     run("nbgrader", "submit", lesson, *student, cwd=home)
     run("nbgrader", "collect", lesson, *shared, cwd=course.root)

@@ -1,0 +1,90 @@
+"""Imports the Python files in lessons' folders.
+
+The lessons of a course form one package, in which each is known by its slug. So a lesson's files
+import each other with `from . import cases`, and another lesson's with `from ..max_margin import
+cases`. A file that a course lacks is looked for in the shipped lesson of the same name.
+"""
+
+import hashlib
+import re
+import sys
+import traceback
+from functools import cached_property
+from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+
+from autograder.course import Course, lesson_slug
+from autograder.errors import CourseError
+
+
+def code_files(folder: Path) -> list[Path]:
+    """The Python files in a lesson's folder, other than its script."""
+    return sorted(path for path in folder.glob("*.py") if path.stem != folder.name)
+
+
+class Packages:
+    def __init__(self, course: Course) -> None:
+        shipped = Course.bundled()
+        self.course = course
+        self.names: dict[str, str] = {}
+        for lesson in dict.fromkeys([*shipped.lessons(), *course.lessons()]):
+            name = lesson if lesson_slug(lesson) in self.names.values() else lesson_slug(lesson)
+            self.names[lesson] = re.sub(r"\W", "_", name)
+        self._files: dict[str, dict[str, Path]] = {}
+
+    def folders(self, lesson: str) -> list[Path]:
+        """Where a lesson's files are looked for, in order.
+
+        While its copies are unedited the installed ones are used, because those fit the installed
+        references, whether or not `upgrade` has been run.
+        """
+        own, shipped = (c.lesson_folder(lesson) for c in (self.course, Course.bundled()))
+        originals = self.course.originals(lesson)
+        unedited = shipped.is_dir() and all(
+            (originals / path.name).is_file()
+            and (originals / path.name).read_bytes() == path.read_bytes()
+            for path in code_files(own)
+        )
+        return [shipped] if unedited or own == shipped else [own, shipped]
+
+    def files(self, lesson: str) -> dict[str, Path]:
+        if lesson not in self._files:
+            folders = reversed(self.folders(lesson))
+            self._files[lesson] = {p.stem: p for folder in folders for p in code_files(folder)}
+        return self._files[lesson]
+
+    def load(self, lesson: str, stem: str) -> ModuleType | None:
+        if stem not in self.files(lesson):
+            return None
+        try:
+            return import_module(f"{self._root}.{self.names[lesson]}.{stem}")
+        except CourseError:
+            raise
+        except Exception as error:
+            raise CourseError(explain(self.course, error, self.files(lesson)[stem])) from error
+
+    @cached_property
+    def _root(self) -> str:
+        """Named after the files' state, so that a long-lived process sees an edit."""
+        files = (path for lesson in self.names for path in self.files(lesson).values())
+        state = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
+        root = f"_lessons_{hashlib.sha256(repr((self.names, state)).encode()).hexdigest()[:12]}"
+        if root not in sys.modules:
+            invalidate_caches()
+            places = {f"{root}.{name}": self.folders(lesson) for lesson, name in self.names.items()}
+            for name, folders in ({root: []} | places).items():
+                spec = ModuleSpec(name, None, is_package=True)
+                spec.submodule_search_locations = list(map(str, folders))
+                sys.modules[name] = module_from_spec(spec)
+        return root
+
+
+def explain(course: Course, error: Exception, where: object) -> str:
+    """An error in an instructor's own code, at its last line that is theirs."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if Path(f.filename).is_relative_to(course.root / "solutions")]
+    place = f"{own[-1].filename}, line {own[-1].lineno}" if own else where
+    return f"{place}: {type(error).__name__}: {error}"
