@@ -105,7 +105,7 @@ class Smo(SteppedScene):
         return 1 - call(self.wanted_biases, alpha, X @ X.T, y, gives=y.shape)[-2:]
 
     def draw(self, frame: Frame) -> None:
-        frame.weigh(self.alpha, "α", full=min(self.C, 40 / (self.window[3] - self.window[2]) ** 2))
+        frame.weigh(self.alpha, "α", full=min(self.C, 40 / self.height**2))
         wanted, i, j = self.survey()
         w, b, violation = self.weights(), (wanted[i] + wanted[j]) / 2, float(wanted[i] - wanted[j])
         solved = violation <= TOLERANCE

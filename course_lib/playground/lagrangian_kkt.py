@@ -13,6 +13,7 @@ from course_lib.playground.scene import NO_STREET, Choice, Scene
 from course_lib.playground.widget import play
 
 CONDITIONS = ("stationarity", "primal feasibility", "dual feasibility", "complementary slackness")
+TOO_NARROW = "The classes all but touch. The street is too narrow to draw, and its prices are huge."
 
 
 def play_newcomer(
@@ -50,9 +51,12 @@ class Newcomer(Scene):
         if not separable(self.X, self.y):
             raise Trouble(f"{NO_STREET}, so there is no street, and the prices rise without end.")
         try:
-            _, b, alpha = find_optimum(self.X, self.y)
+            found, b, alpha = find_optimum(self.X, self.y)
         except ValueError:
-            raise Trouble("The classes all but touch: the street is too narrow to find.") from None
+            raise Trouble(TOO_NARROW) from None
+        # In a street under half a pixel wide, rounding would swamp the residuals.
+        if np.linalg.norm(found) * self.height > 2000:
+            raise Trouble(TOO_NARROW)
         w = call(self.weights, alpha, self.X, self.y, gives=(2,))
         return w, b, dict(zip(self.ids, alpha, strict=True))
 
@@ -70,14 +74,13 @@ class Newcomer(Scene):
             alone = ((alpha[[i]], self.X[[i]], self.y[[i]]) for i in range(len(alpha)))
             shortfalls = [call(self.kkt, w, b, *point, gives=(4,))[1] for point in alone]
             draw_shortfalls(frame, self.X, self.y, w, np.array(shortfalls))
-        frame.weigh(alpha, "α", full=20 / (self.window[3] - self.window[2]) ** 2)
+        frame.weigh(alpha, "α", full=20 / self.height**2)
         frame.read("Margin ρ", number(1 / np.linalg.norm(w)))
         frame.read("Support vectors", str(sum(dot.filled for dot in frame.points)))
         if self.newcomer in self.ids:
             frame.read("Newcomer's α", number(alpha[self.ids.index(self.newcomer)], 3))
         residuals = call(self.kkt, w, b, alpha, self.X, self.y, gives=(4,))
-        # Rounding grows with the prices, which are huge in a narrow street.
-        fails = residuals > (5e-4 if frozen else 5e-4 * max(1, alpha.sum()) ** 2)
+        fails = residuals > 5e-4
         for name, residual, alarm in zip(CONDITIONS, residuals, fails, strict=True):
             frame.read(name.capitalize(), number(residual, 3), alarm)
         if fails.any():

@@ -31,7 +31,6 @@ class Boundary(Scene):
 
     def reset(self) -> None:
         super().reset()
-        self.height = self.window[3] - self.window[2]
         self.pivot = self.X.mean(axis=0)
         self.arrow = 0.24 * self.height * np.array([np.cos(0.3), np.sin(0.3)])
         self.best = 0.0

@@ -60,7 +60,6 @@ class Tube(Scene):
     def reset(self) -> None:
         super().reset()
         C, self.epsilon, gamma = self.start
-        self.height = self.window[3] - self.window[2]
         self.settings["kernel"] = Choice("kernel", ["linear", "RBF"], "RBF")
         self.settings["C"] = Choice("C", SCALES, C)
         self.settings["gamma"] = Choice("γ", SCALES, gamma)

@@ -51,6 +51,7 @@ class Scene(ABC):
             raise ValueError(f"This playground's labels are {sorted(looks)}.")
         self.looks = looks
         self.window = window_around(X, self.same_scale)
+        self.height = self.window[3] - self.window[2]
         self._first = X, y.astype(float)
         self.reset()
 

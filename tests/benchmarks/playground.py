@@ -34,9 +34,9 @@ def run(quick):
         expect.set_options(timeout=PATIENCE * 1000)
         with servers(folder) as serve:
             lab.open_notebook(page, serve(*lab.SERVER, cwd=folder))
-            lab.command(page, "notebook:run-cell-and-select-next")
+            lab.command(page, "notebook:run-all-cells")
             for index, lesson in enumerate(CELLS, 1):
-                lab.command(page, "notebook:run-cell-and-select-next")
+                page.evaluate("i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", index)
                 cell = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
                 cell.locator(".svm-play").scroll_into_view_if_needed()
                 laps = drag_in_steps(cell.locator(".svm-play"), 10 if quick else 60)
