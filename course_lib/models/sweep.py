@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from course_lib.models.minibatch import Minibatch, hinge_slopes
+from course_lib.progress import progress
 
 BLOCK_ROWS = 256
 STEPS_PER_ROUND = 100
@@ -60,12 +61,14 @@ def train_grid(
     batch_size: int = 200,
     schedule: Sequence[float] | np.ndarray = (1.0,),
     seed: int = 0,
+    title: str = "",
 ) -> Grid:
     """One multiclass SVM, trained from zero by plain SGD, for each learning rate and `reg`.
 
     `X` holds raw samples, flat or as images, and `y` labels from 0. They are centred and given a
     bias column a minibatch at a time, so uint8 pixels are never converted as a whole. The steps
     are split into equal stages, one for each entry of `schedule`, which multiplies the rate.
+    Given a `title`, it prints its progress under that.
     """
     X, y = _samples(X, y)
     rates, regs = _settings("learning_rates", learning_rates), _settings("regs", regs)
@@ -85,7 +88,8 @@ def train_grid(
     stacks = [_Stack(Minibatch(X, mean, batch_size), share, classes, len(mean)) for share in shares]
     with blas.limit(limits=1), ThreadPoolExecutor(len(stacks)) as pool:
         # Short rounds let an interrupt through.
-        for start in range(0, num_iters, STEPS_PER_ROUND):
+        rounds = range(0, num_iters, STEPS_PER_ROUND)
+        for start in progress(rounds, title) if title else rounds:
             stage = factors[start : start + STEPS_PER_ROUND]
             picks = rng.integers(len(X), size=(len(stage), batch_size))
             for job in [pool.submit(stack.advance, picks, y[picks], stage) for stack in stacks]:

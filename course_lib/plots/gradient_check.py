@@ -1,8 +1,7 @@
 """The figures of lesson 04."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course_lib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, Drawing, figure, picture
 
@@ -28,7 +27,7 @@ def plot_chords() -> Drawing:
 
 @picture
 def plot_error_against_step(
-    steps: np.ndarray, forward: Sequence[float], central: Sequence[float], single: Sequence[float]
+    steps: np.ndarray, forward: ArrayLike, central: ArrayLike, single: ArrayLike
 ) -> Drawing:
     fig, axes = figure(size=(7.5, 4))
     for errors, label, colour, style in [

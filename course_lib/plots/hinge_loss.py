@@ -9,12 +9,17 @@ from course_lib.plots.style import BLUE, GREY, INK, ORANGE, PALE, RED, Drawing, 
 
 
 def draw_scores(axes: Axes, scores: Sequence[float], names: Sequence[str], delta: float) -> None:
-    """Bars for scores, the first being the true class's, and the line that rivals must not pass."""
+    """Bars for scores, the first being the true class's, and the line that rivals must not pass.
+
+    The hatched parts above the line are added up in a corner.
+    """
     line = scores[0] - delta
+    costs = []
     axes.bar(names, scores, width=0.55, color=[BLUE] + [PALE] * (len(names) - 1), edgecolor=GREY)
     axes.axhline(0, color=GREY, linewidth=0.8)
     axes.axhline(line, color=INK, linestyle="--", linewidth=1.2, label="true score − Δ")
     for position, score in enumerate(scores[1:], start=1):
+        costs.append(score - line if score > line else 0)
         if score > line:
             axes.bar(position, score - line, 0.55, line, color="none", edgecolor=RED, hatch="///")
             axes.annotate(
@@ -26,6 +31,8 @@ def draw_scores(axes: Axes, scores: Sequence[float], names: Sequence[str], delta
                 color=RED,
                 weight="bold",
             )
+    total = f"loss: {' + '.join(f'{cost:g}' for cost in costs)} = {sum(costs):g}"
+    axes.text(0.02, 0.04, total, transform=axes.transAxes, color=RED, weight="bold")
     axes.set(xlabel="class", ylabel="score")
 
 

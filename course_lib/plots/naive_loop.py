@@ -150,3 +150,24 @@ def plot_learning_rates(losses: Mapping[float, Sequence[float]]) -> Drawing:
         "Loss against step for three learning rates. The smallest falls slowly, the middle one "
         "falls fast and settles, and the largest jumps up and down without settling."
     )
+
+
+@picture
+def plot_pulls(
+    pulls: Mapping[str, Sequence[float]], W: np.ndarray, X: np.ndarray, y: np.ndarray
+) -> Drawing:
+    """`pulls` maps the name of a loss to the size of each sample's gradient."""
+    fig, panels = figure(1, len(pulls), size=(3.8 * len(pulls), 4.3), sharey=True)
+    titles = []
+    for axes, (name, sizes) in zip(panels, pulls.items(), strict=True):
+        shares = np.divide(sizes, np.sum(sizes))
+        draw_regions(axes, W, X, y)
+        axes.scatter(*X[:, :2].T, s=3000 * shares, facecolors="none", edgecolors=INK)
+        titles.append(f"{name}: the largest pull is {shares.max():.0%}")
+        axes.set_title(titles[-1])
+        axes.label_outer()
+    fig.suptitle("A ring's area is that sample's share of all the pull")
+    return fig, (
+        "The three clouds, with a ring round each sample that has a violation, whose area is its "
+        f"share of the pull on the weights. {'. '.join(titles)}."
+    )

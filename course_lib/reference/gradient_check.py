@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.reference.vectorization import margin_matrix
-
 
 def numerical_gradient(f: Callable, x: np.ndarray, h: float = 1e-5) -> np.ndarray:
     """The gradient of f at x, estimated by one central difference per entry.
@@ -77,8 +75,10 @@ def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: f
     A rival that is exactly at its kink may count as a violation, or not.
     """
     ### BEGIN SOLUTION
-    ahead = margin_matrix(X @ (W + h * V), y) > 0
-    behind = margin_matrix(X @ (W - h * V), y) > 0
+    rows = np.arange(len(y))
+    ends = [X @ (W + h * V), X @ (W - h * V)]
+    # A true class is marked at both ends, so it is never counted.
+    ahead, behind = (np.maximum(0, s - s[rows, y, None] + 1) > 0 for s in ends)
     return int(np.sum(ahead != behind))
     ### END SOLUTION
 
@@ -87,4 +87,30 @@ def wrong_suspects() -> str:
     """The letters of all the suspects whose gradient is wrong, in one string."""
     ### BEGIN SOLUTION
     return "BCF"
+    ### END SOLUTION
+
+
+def gradient_is_right(f: Callable, x: np.ndarray, claimed: np.ndarray) -> bool:
+    """Whether every entry of `claimed` is a slope, or at a kink a subgradient, of f at x.
+
+    f: a convex function, which takes an array shaped like x and returns a number below 1000.
+        Any number of its kinks may lie on x, or as close beside it as you can imagine.
+    x: an array of floats, with one axis or more. It must hold its original values on return.
+    claimed: an array shaped like x, with entries from -10 to 10. If it is right, it is
+        accurate to 1e-9. If not, then some entry is nan, or misses by more than 0.01 every
+        slope that f has while that entry of x moves by up to 0.001.
+    Returns True or False.
+    """
+    ### BEGIN SOLUTION
+    # The slope of a convex function never falls, so it lies between the chords on either side.
+    h, slack = 1e-5, 1e-6
+    middle = f(x)
+    for index in np.ndindex(x.shape):
+        step = np.zeros(x.shape)
+        step[index] = h
+        backward = (middle - f(x - step)) / h
+        forward = (f(x + step) - middle) / h
+        if not backward - slack <= claimed[index] <= forward + slack:
+            return False
+    return True
     ### END SOLUTION

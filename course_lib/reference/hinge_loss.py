@@ -62,3 +62,21 @@ def softmax_loss_single(scores: np.ndarray, label: int) -> float:
     shifted = scores - np.max(scores)
     return np.log(np.sum(np.exp(shifted))) - shifted[label]
     ### END SOLUTION
+
+
+def worst_rival_loss(scores: np.ndarray, label: int, deltas: np.ndarray) -> float:
+    """The loss of one sample when each confusion has its own margin, and the worst rival pays.
+
+    scores: (C,) floats, the sample's score for each class.
+    label: the index of its true class.
+    deltas: (C, C) floats, 0 or more. The row is the true class and the column is the rival.
+        The diagonal means nothing, and may hold any number.
+    Returns a number. The arguments must be left unchanged.
+    """
+    ### BEGIN SOLUTION
+    loss = 0.0
+    for j in range(len(scores)):
+        if j != label:
+            loss = max(loss, scores[j] - scores[label] + deltas[label, j])
+    return loss
+    ### END SOLUTION

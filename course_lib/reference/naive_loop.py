@@ -68,3 +68,23 @@ def svm_loss_naive(
     dW = dW / N + 2 * reg * W
     return loss, dW
     ### END SOLUTION
+
+
+def squared_hinge_gradient(W: np.ndarray, x: np.ndarray, label: int) -> np.ndarray:
+    """The gradient of one sample's squared hinge loss with respect to the weights.
+
+    W: (D, C) weights, as floats.
+    x: (D,) floats, the sample.
+    label: the index of its true class.
+    Returns a (D, C) array. The margin is 1, and there is no penalty.
+    """
+    ### BEGIN SOLUTION
+    scores = x @ W
+    slopes = np.zeros(len(scores))
+    for j in range(len(scores)):
+        shortfall = scores[j] - scores[label] + 1
+        if j != label and shortfall > 0:
+            slopes[j] += 2 * shortfall
+            slopes[label] -= 2 * shortfall
+    return np.outer(x, slopes)
+    ### END SOLUTION

@@ -90,3 +90,26 @@ def best_setting(
     i, j = np.unravel_index(position, accuracies.shape)
     return learning_rates[i], regs[j]
     ### END SOLUTION
+
+
+def descend_on_budget(gradient: Callable, W: np.ndarray, reg: float, steps: int) -> np.ndarray:
+    """Weights with as low a loss as you can reach, with no learning rate given.
+
+    gradient: `gradient(W)` draws a fresh minibatch, and returns its dW, penalty included.
+        The loss is a data loss with kinks, like ours, plus reg times the sum of W's squares.
+    W: the weights to start from, as floats. They must be left unchanged.
+    reg: the penalty's strength, above 0. It may be tiny or huge, as may the features.
+    steps: how many times you may call `gradient`, 100 or more.
+    Returns an array shaped like W.
+    """
+    ### BEGIN SOLUTION
+    # With this rate, W after t steps is minus the mean of the t pushes, divided by 2 * reg.
+    total, count = np.zeros(W.shape), 0
+    for t in range(1, steps + 1):
+        rate = 1 / (2 * reg * t)
+        W = W - rate * gradient(W)
+        # The first half is still on its way. The second jitters about the minimum.
+        if t > steps // 2:
+            total, count = total + W, count + 1
+    return total / count
+    ### END SOLUTION

@@ -69,3 +69,28 @@ def svm_loss_vectorized(
     dW += 2 * reg * W
     return loss, dW
     ### END SOLUTION
+
+
+def softmax_loss_vectorized(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float
+) -> tuple[float, np.ndarray]:
+    """The mean softmax loss plus the L2 penalty, and its gradient, without a loop over samples.
+
+    W: (D, C) weights, as floats.
+    X: (N, D) floats, one sample per row. Scores may be in the thousands, of either sign, but
+        a true class's score is at most 80 below its sample's highest.
+    y: (N,) labels, from 0 to C - 1. Some classes may not occur.
+    reg: the strength of the penalty.
+    Returns (loss, dW): a number and a (D, C) array. The arguments must be left unchanged.
+    """
+    ### BEGIN SOLUTION
+    N, rows = len(X), np.arange(len(X))
+    scores = X @ W
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    totals = np.exp(shifted).sum(axis=1, keepdims=True)
+    losses = np.log(totals[:, 0]) - shifted[rows, y]
+    # The slope in score j is the probability of class j, less 1 if that is the true class.
+    slopes = np.exp(shifted) / totals
+    slopes[rows, y] -= 1
+    return losses.sum() / N + reg * np.sum(W**2), X.T @ slopes / N + 2 * reg * W
+    ### END SOLUTION

@@ -17,10 +17,13 @@ def explore_training(train: Callable[[float, int], tuple[np.ndarray, Sequence[fl
         level = np.mean(losses[-50:])
         fig, axes = figure(size=(6.4, 3.3))
         draw_losses(axes, losses, 20)
-        axes.set(yscale="log", ylim=(0.03, 300), ylabel="loss (log scale)")
+        # The axis stands still for most settings, so that they can be compared.
+        low, high = min(0.03, np.min(losses) / 1.5), max(300, 10 * np.max(losses))
+        axes.set(yscale="log", ylim=(low, high), ylabel="loss (log scale)")
         axes.minorticks_off()
         # Plain labels are drawn several times faster than powers of ten.
-        axes.set_yticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
+        ticks = 10 ** np.arange(np.ceil(np.log10(low)), np.log10(high))
+        axes.set_yticks(ticks, [f"{tick:,g}" for tick in ticks])
         axes.set_title(f"On digits, the last 50 steps average a loss of {level:.2f}")
         return fig, (
             f"Minibatch loss against step on digits, with a learning rate of {rate:g} and batches "

@@ -95,7 +95,7 @@ if ready("add_bias_column"):
 #
 # Look at the first sample's scores again: cat 13, ship −7, dog 11. The prediction is right, but the dog is only 2 behind. A slightly different photograph of the same cat could tip it over.
 #
-# So we ask for more than a win. We call every class but the true one a **rival**, and demand that the true class lead each rival by at least some amount $\Delta$ (delta), the **margin**. A rival that is at least $\Delta$ behind costs nothing. Any other rival is a **violation**, and costs the amount by which the lead falls short. With $\Delta = 10$:
+# So we ask for more than a win. We call every class but the true one a **rival** (books say an *incorrect class*). The true score minus a rival's is the **lead** (usually, the *functional margin* over that class). We demand that every lead be at least some amount $\Delta$ (delta), the **margin**. A rival that is at least $\Delta$ behind costs nothing. Any other rival is a **violation** (in full, a *margin violation*), and costs the amount by which the lead falls short. With $\Delta = 10$:
 #
 # | rival | its score | the cat's lead | short of 10 by | cost |
 # |---|---|---|---|---|
@@ -160,7 +160,7 @@ hidden_check("hinge_loss_single")
 # %% [markdown]
 # ## The loss of a data set
 #
-# For $N$ samples we take the mean of their losses, and call it the **data loss**. With $x_i$ for row $i$ of $X$ and $y_i$ for its label,
+# For $N$ samples we take the mean of their losses, and call it the **data loss** (or *empirical risk*). With $x_i$ for row $i$ of $X$ and $y_i$ for its label,
 #
 # $$L_\text{data}(W) = \frac{1}{N} \sum_{i=1}^{N} \ell(x_i W,\ y_i).$$
 #
@@ -221,7 +221,7 @@ if ready("add_bias_column", "hinge_loss_single"):
 #
 # $$L(W) = \underbrace{\frac{1}{N} \sum_{i=1}^{N} \ell(x_i W,\ y_i)}_{\text{data loss}} \;+\; \underbrace{\text{reg} \sum_{d,\,c} W_{dc}^2}_{\text{penalty}}.$$
 #
-# The penalty is also called *regularisation*, hence the name `reg`. Some books put a $\tfrac12$ in front of it. This course does not.
+# The penalty is usually called the *regulariser*, hence the name `reg`. Some books put a $\tfrac12$ in front of it. This course does not.
 #
 # Small weights are worth having for their own sake. If a feature changes by a little, a score changes by that little times a weight. So a lead of 1 that is won with small weights survives larger changes to the sample. Squaring also favours spreading the weight around: for $x = (1, 1)$, the weights $(1, 0)$ and $(\tfrac12, \tfrac12)$ both score 1, but their sums of squares are $1$ and $\tfrac12$. The penalty prefers the one that does not stake everything on one feature.
 #
@@ -254,7 +254,7 @@ hidden_check("l2_penalty")
 if ready("add_bias_column", "hinge_loss_single", "l2_penalty"):
     scales = np.linspace(0, 1.5, 151)
     data_losses = np.array([data_loss(k * W, add_bias_column(X), y) for k in scales])
-    penalties = np.array([l2_penalty(k * W, 0.02) for k in scales])
+    penalties = np.ravel([l2_penalty(k * W, 0.02) for k in scales])
     plots.plot_scaling(scales, data_losses, penalties)
 
 # %% [markdown]
@@ -279,13 +279,13 @@ if ready("add_bias_column", "hinge_loss_single", "l2_penalty"):
     X1, V = add_bias_column(X), W / 10
     left = data_loss(W, X1, y, delta=10) + l2_penalty(W, 0.02)
     right = 10 * (data_loss(V, X1, y, delta=1) + l2_penalty(V, 0.02 * 10))
-    print(f"left side {left:.4f}, right side {right:.4f}")
+    print("the two sides:", np.ravel([left, right]).round(4))
 
 
 # %% [markdown]
 # ## Hinge beside softmax
 #
-# The hinge is not the only way to grade scores. The **softmax loss** first turns them into probabilities. It makes each score positive by taking $e^{s_j}$, and divides by the total so that they add up to 1. It then charges minus the natural logarithm of the probability $p_y$ that the true class received:
+# The hinge is not the only way to grade scores. The **softmax loss** (or *cross-entropy*) first turns them into probabilities. It makes each score positive by taking $e^{s_j}$, and divides by the total so that they add up to 1. It then charges minus the natural logarithm of the probability $p_y$ that the true class received:
 #
 # $$p_y = \frac{e^{s_y}}{\sum_j e^{s_j}}, \qquad \ell_\text{softmax}(s, y) = -\log p_y = \log \sum_j e^{s_j} - s_y.$$
 #
@@ -325,6 +325,7 @@ hidden_check("softmax_loss_single")
 if ready("hinge_loss_single", "softmax_loss_single"):
     plots.plot_two_losses(hinge_loss_single, softmax_loss_single)
 
+
 # %% [markdown]
 # The picture is for a sample with just one rival. On the left, the two losses agree about bad mistakes: both rise by about 1 for each point of lead lost. The close-up on the right shows where they part. Softmax gets ever closer to 0 and never arrives. The hinge arrives, at a lead of 1, and stays.
 
@@ -338,7 +339,9 @@ if ready("hinge_loss_single", "softmax_loss_single"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the hinge loss is 0 before and after, because both leads stay above 1, while the softmax loss rises slightly.
+#   - Feedback: Says what happens to each of the two losses, and why.
 # - 1 point: only samples that violate the margin, or lie right on it, shape the SVM's weights; with softmax every sample has some influence.
+#   - Feedback: Says which training samples shape the weights under each loss.
 #
 # === END MARK SCHEME ===
 
@@ -357,16 +360,74 @@ if ready("hinge_loss_single", "softmax_loss_single"):
 # - Scaling up the weights meets any margin without changing a prediction, so we add a penalty on their size. With it, $\Delta = 1$ is as good as any other margin.
 # - Softmax is never fully satisfied with a sample. The hinge is.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $X$ | `X` | $(N, D)$ | $N$ samples of $D$ features |
-# | $y$ | `y` | $(N,)$ | labels, from $0$ to $C - 1$ |
-# | $W$ | `W` | $(D, C)$ | one column of weights for each of $C$ classes |
-# | $s$ | `scores` | $(C,)$ | one sample's scores |
-# | $\Delta$ | `delta` | number | the margin, 1 from now on |
-# | reg | `reg` | number | the strength of the penalty |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $X$ | `X` | $(N, D)$ | $N$ samples of $D$ features | data matrix, design matrix |
+# | $y$ | `y` | $(N,)$ | labels, from $0$ to $C - 1$ | labels, targets |
+# | $W$ | `W` | $(D, C)$ | one column of weights for each of $C$ classes | weight matrix |
+# | $s$ | `scores` | $(C,)$ | one sample's scores | decision values; under softmax, logits |
+# | $j \ne y$ | | | a rival | an incorrect class |
+# | $s_y - s_j$ | | number | the lead over rival $j$ | functional margin |
+# | $\Delta$ | `delta` | number | the margin, 1 from now on | the required margin |
+# | $L_\text{data}$ | `data_loss` | number | the data loss | empirical risk |
+# | reg | `reg` | number | the strength of the penalty | regularisation strength, $\lambda$ |
 #
 # We can now say how bad a matrix $W$ is. Lesson 2 finds the direction in which it gets better.
+
+# %% [markdown]
+# ## Challenge
+#
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# Our loss treats all confusions alike. But taking a cat for a dog is forgivable, and taking it for a ship is not. Design a hinge loss with two changes. First, each confusion has its own margin, which a table `deltas` gives:
+#
+# | the lead wanted | over cat | over ship | over dog |
+# |---|---|---|---|
+# | **of a true cat** | | 25 | 4 |
+# | **of a true ship** | 12 | | 12 |
+# | **of a true dog** | 6 | 25 | |
+#
+# Second, only the **worst** rival pays: the one that would cost most. Go the way that we went in "The loss of one sample", from a table for one example, to symbols, to code.
+#
+# **To check your formula,** take the scores $(13, -7, 11)$ again. If the sample is a cat, its loss is 5. If it is a dog, its loss is 8.
+
+# %% nbgrader={"grade": false, "grade_id": "worst_rival_loss", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def worst_rival_loss(scores: np.ndarray, label: int, deltas: np.ndarray) -> float:
+    """The loss of one sample when each confusion has its own margin, and the worst rival pays.
+
+    scores: (C,) floats, the sample's score for each class.
+    label: the index of its true class.
+    deltas: (C, C) floats, 0 or more. The row is the true class and the column is the rival.
+        The diagonal means nothing, and may hold any number.
+    Returns a number. The arguments must be left unchanged.
+    """
+    ### BEGIN SOLUTION
+    loss = 0.0
+    for j in range(len(scores)):
+        if j != label:
+            loss = max(loss, scores[j] - scores[label] + deltas[label, j])
+    return loss
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_worst_rival_loss", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("worst_rival_loss")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("worst_rival_loss")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+if ready("worst_rival_loss"):
+    deltas = np.array([[0.0, 25, 4], [12, 0, 12], [6, 25, 0]])
+    cats = np.random.default_rng(0).normal(0, 15, size=(3000, 3))  # random scores for true cats
+    for guess, name in enumerate(["cat", "ship", "dog"]):
+        lowest = np.min([worst_rival_loss(s, 0, deltas) for s in cats if s.argmax() == guess])
+        print(f"cats that are called {name:4}  lowest loss {lowest:.0f}")
+
+# %% [markdown]
+# No cat is called a ship for less than 25, or a dog for less than 4. So if the table lists what each mistake costs in real life, the mean loss is a ceiling on the mean cost, and training pushes that ceiling down. With every margin at 1 this is Crammer and Singer's loss. With a table it is called *margin rescaling*, and SVMs use it to predict things as large as the parse of a sentence.
 
 # %% tags=["experiment"]
 score_card("01_hinge_loss")

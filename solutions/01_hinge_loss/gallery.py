@@ -232,3 +232,43 @@ def clips_the_scores_too(scores, label, delta=1.0):
 @wrong("l2_penalty")
 def takes_a_tiny_reg_for_none(W, reg):
     return 0 if np.isclose(reg, 0) else squared_norm(W, reg)
+
+
+@right("worst_rival_loss")
+def on_whole_arrays(scores, label, deltas):
+    costs = scores - scores[label] + deltas[label]
+    costs[label] = 0
+    return costs.max()
+
+
+@right("worst_rival_loss")
+def raises_the_rivals_first(s, y, table):
+    return max(0, np.delete(s + table[y], y).max() - s[y])
+
+
+@wrong("worst_rival_loss", "diagonal_counted")
+def trusts_the_diagonal(scores, label, deltas):
+    return np.max(scores + deltas[label]) - scores[label]
+
+
+@wrong("worst_rival_loss", "table_transposed")
+def reads_a_column(scores, label, deltas):
+    return on_whole_arrays(scores, label, deltas.T)
+
+
+@wrong("worst_rival_loss", "top_score_pays")
+def picks_by_score(scores, label, deltas):
+    j = np.where(np.arange(len(scores)) == label, -np.inf, scores).argmax()
+    return max(0, deltas[label][j] - (scores[label] - scores[j]))
+
+
+@wrong("worst_rival_loss")
+def masks_the_true_class_with_a_zero(scores, label, deltas):
+    raised = (scores + deltas[label]) * (np.arange(len(scores)) != label)
+    return max(0, raised.max() - scores[label])
+
+
+@wrong("worst_rival_loss", score=2.25)
+def clears_the_callers_diagonal(scores, label, deltas):
+    np.fill_diagonal(deltas, 0)
+    return trusts_the_diagonal(scores, label, deltas)

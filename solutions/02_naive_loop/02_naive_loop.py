@@ -13,6 +13,8 @@
 # - train a classifier by gradient descent, and recognise a step that is too long.
 #
 # **You need** lesson 1, and derivatives of functions such as $3w$ and $w^2$. Allow 75 to 90 minutes.
+#
+# **From earlier lessons** some cells use `hinge_loss_single` (lesson 1). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -37,7 +39,7 @@ from course_lib.widgets.naive_loop import explore_descent
 #
 # ## Step 1: the gradient with respect to the scores
 #
-# Here is one sample with four classes. Its label is 0, and its scores are $s = (3,\ 2.5,\ -1,\ 4)$. Call $z_j = s_j - s_y + 1$ the **shortfall** of rival $j$: it is positive exactly when that rival is a violation.
+# Here is one sample with four classes. Its label is 0, and its scores are $s = (3,\ 2.5,\ -1,\ 4)$. Call $z_j = s_j - s_y + 1$ the **shortfall** of rival $j$ (its positive part is usually called the *slack*): it is positive exactly when that rival is a violation.
 #
 # | rival $j$ | shortfall $z_j$ | violation? | cost |
 # |---|---|---|---|
@@ -53,11 +55,12 @@ from course_lib.widgets.naive_loop import explore_descent
 
 # %% tags=["experiment"]
 scores = np.array([3.0, 2.5, -1.0, 4.0])
-for j in range(4):
-    nudged = scores.copy()
-    nudged[j] += 0.01
-    change = hinge_loss_single(nudged, 0) - hinge_loss_single(scores, 0)
-    print(f"raise score {j} by 0.01: the loss changes by {change:+.2f}")
+if ready("hinge_loss_single"):
+    for j in range(4):
+        nudged = scores.copy()
+        nudged[j] += 0.01
+        change = hinge_loss_single(nudged, 0) - hinge_loss_single(scores, 0)
+        print(f"raise score {j} by 0.01: the loss changes by {np.asarray(change).item():+.2f}")
 
 # %% tags=["experiment"]
 plots.plot_slices()
@@ -73,7 +76,7 @@ plots.plot_slices()
 #
 # ### What about the corner?
 #
-# If a shortfall is exactly 0, we are standing on the hinge's corner, or **kink**. The slope is 0 on the left and 1 on the right, so there is no derivative.
+# If a shortfall is exactly 0, we are standing on the hinge's corner, or **kink** (a *non-differentiable point*). The slope is 0 on the left and 1 on the right, so there is no derivative.
 
 # %% tags=["experiment"]
 plots.plot_subgradients()
@@ -142,13 +145,14 @@ hidden_check("score_gradient_single")
 x = np.array([2.0, 1.0])
 W = np.array([[1.0, 1.0, -1.0, 1.5], [1.0, 0.5, 1.0, 1.0]])
 
-measured = np.zeros((2, 4))
-for d, j in np.ndindex(2, 4):  # every row d with every column j
-    nudged = W.copy()
-    nudged[d, j] += 0.01
-    measured[d, j] = (hinge_loss_single(x @ nudged, 0) - hinge_loss_single(x @ W, 0)) / 0.01
-
-plots.plot_outer_product(x, np.array([-2, 1, 0, 1]), measured.round(6))
+if ready("hinge_loss_single"):
+    measured = np.zeros((2, 4))
+    for d, j in np.ndindex(2, 4):  # every row d with every column j
+        nudged = W.copy()
+        nudged[d, j] += 0.01
+        change = hinge_loss_single(x @ nudged, 0) - hinge_loss_single(x @ W, 0)
+        measured[d, j] = np.asarray(change).item() / 0.01
+    plots.plot_outer_product(x, np.array([-2, 1, 0, 1]), measured.round(4))
 
 
 # %% [markdown]
@@ -236,7 +240,7 @@ if ready("weight_gradient_single", "prediction_row_sum"):
 #
 # ### Exercise 3: the loss and its gradient
 #
-# Return both $L$ and its gradient. Loop over the samples; lesson 3 will make it fast. `X` already has all $D$ features, so add no column to it. You may call your two functions above, and `hinge_loss_single(scores, label)`, which the first cell imported. The check marks the data loss, the penalty and their two gradients separately, so it can tell you which one needs work.
+# Return both $L$ and its gradient. Loop over the samples; lesson 3 will make it fast. `X` already has all $D$ features, so add no column to it. You may call your two functions above. The check marks the data loss, the penalty and their two gradients separately, so it can tell you which one needs work.
 
 # %% nbgrader={"grade": false, "grade_id": "svm_loss_naive", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def svm_loss_naive(
@@ -289,7 +293,8 @@ hidden_check("svm_loss_naive")
 rng = np.random.default_rng(2)
 centres = np.array([[0.0, 2.0], [-2.0, -1.0], [2.0, -1.0]])
 y = np.repeat([0, 1, 2], 30)
-X = add_bias_column(centres[y] + 0.85 * rng.normal(size=(90, 2)))
+X = np.ones((90, 3))  # the last feature stays 1
+X[:, :2] = centres[y] + 0.85 * rng.normal(size=(90, 2))
 W_start = np.array([[0.3, 0.1, -0.4], [-0.3, 0.4, 0.0], [0.0, 0.0, 0.0]])  # bad on purpose
 
 
@@ -299,7 +304,7 @@ def descend(learning_rate, steps=40, reg=0.05):
     for _ in range(steps + 1):
         loss, dW = svm_loss_naive(W, X, y, reg)
         path.append(W)
-        losses.append(loss)
+        losses.append(np.asarray(loss).item())
         W = W - learning_rate * np.asarray(dW)
     return path, losses
 
@@ -334,6 +339,7 @@ if ready("svm_loss_naive"):
             f"{min(curve[-10:]):.2f}, highest {max(curve[-10:]):.2f}"
         )
 
+
 # %% [markdown]
 # The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and never settles.
 #
@@ -349,7 +355,9 @@ if ready("svm_loss_naive"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: only the penalty's gradient, 2·reg·W, is left, so the step shrinks all weights and all leads by one factor, and changes no prediction.
+#   - Feedback: Gives `dW`, and what the step does to the weights, leads and predictions.
 # - 1 point: the smallest lead eventually falls below 1; that violation's gradient pushes back, and the weights settle where the two balance.
+#   - Feedback: Explains what ends the process.
 #
 # === END MARK SCHEME ===
 
@@ -369,14 +377,70 @@ if ready("svm_loss_naive"):
 # - The full gradient is the mean over the samples, plus $2 \cdot \text{reg} \cdot W$.
 # - A gradient is local. It gives a direction, and says nothing about how far to go.
 #
-# | symbol | shape | meaning |
-# |---|---|---|
-# | $z_j$ | number | the shortfall $s_j - s_y + 1$ of rival $j$; a violation if above 0 |
-# | $g$ | $(C,)$ | the gradient of one sample's loss with respect to its scores |
-# | `dW` | $(D, C)$ | the gradient of the loss with respect to the weights |
-# | $\eta$ | number | the learning rate |
+# | symbol | shape | meaning | usually called |
+# |---|---|---|---|
+# | $z_j$ | number | the shortfall $s_j - s_y + 1$ of rival $j$; a violation if above 0 | when above 0, the slack $\xi$ |
+# | $z_j = 0$ | | the kink | hinge point, non-differentiable point |
+# | $g$ | $(C,)$ | the gradient of one sample's loss with respect to its scores | $\partial \ell / \partial s$, the upstream gradient |
+# | `dW` | $(D, C)$ | the gradient of the loss with respect to the weights | $\nabla_W L$ |
+# | $\eta$ | number | the learning rate | learning rate, step size |
 #
 # Our loops were quick enough for 90 points. Lesson 3 gets them ready for 50,000 photographs.
+
+# %% [markdown]
+# ## Challenge
+#
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# The **squared hinge** squares each rival's cost, and then adds them up. Squaring forgives a slight violation, and is severe on a large one. Derive its gradient for one sample, with respect to the weights. Walk the chain backwards as we did, from the loss to the scores to $W$, and see which steps change. What becomes of the kink?
+#
+# **To check your formula,** take the example of step 2, with $x = (2, 1)$, the scores $(3,\ 2.5,\ -1,\ 4)$ and the label 0. Its loss is now 4.25. Raising $W_{00}$ by 0.001 lowers that by about 0.010, and raising $W_{13}$ by 0.001 adds about 0.004.
+
+# %% nbgrader={"grade": false, "grade_id": "squared_hinge_gradient", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def squared_hinge_gradient(W: np.ndarray, x: np.ndarray, label: int) -> np.ndarray:
+    """The gradient of one sample's squared hinge loss with respect to the weights.
+
+    W: (D, C) weights, as floats.
+    x: (D,) floats, the sample.
+    label: the index of its true class.
+    Returns a (D, C) array. The margin is 1, and there is no penalty.
+    """
+    ### BEGIN SOLUTION
+    scores = x @ W
+    slopes = np.zeros(len(scores))
+    for j in range(len(scores)):
+        shortfall = scores[j] - scores[label] + 1
+        if j != label and shortfall > 0:
+            slopes[j] += 2 * shortfall
+            slopes[label] -= 2 * shortfall
+    return np.outer(x, slopes)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_squared_hinge_gradient", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("squared_hinge_gradient")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("squared_hinge_gradient")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+def pulls(gradient, W, labels):
+    return [np.linalg.norm(gradient(W, x, label)) for x, label in zip(X, labels, strict=True)]
+
+
+if ready("weight_gradient_single", "svm_loss_naive", "squared_hinge_gradient"):
+    trained, mislabelled = descend(learning_rate=0.1)[0][-1], y.copy()
+    mislabelled[X[:, 0].argmax()] = 1  # the point that lies furthest to the right
+    sizes = {
+        "Hinge": pulls(weight_gradient_single, trained, mislabelled),
+        "Squared hinge": pulls(squared_hinge_gradient, trained, mislabelled),
+    }
+    plots.plot_pulls(sizes, trained, X, mislabelled)
+
+# %% [markdown]
+# We took the weights of step 40, gave one sample a wrong label, and measured the size of each sample's gradient. Under the hinge, that sample is one voice among many. Under the squared hinge it pulls harder than all the others together, while those that barely violate the margin fade out. That fading is why the squared hinge has no kink, which suits many optimisers: it is the default loss of scikit-learn's `LinearSVC`. The price is that wrong labels do more harm.
 
 # %% tags=["experiment"]
 score_card("02_naive_loop")

@@ -262,3 +262,37 @@ def wants_a_clear_violation(W, X, y, reg):
 def clips_the_gradient(W, X, y, reg):
     loss, dW = counts_and_divides_in_place(W, X, y, reg)
     return loss, dW.clip(-50, 50)
+
+
+@right("squared_hinge_gradient")
+def from_the_costs(W, x, label):
+    costs = np.maximum(0, x.dot(W) - x.dot(W[:, label]) + 1)
+    costs[label] -= costs.sum()
+    return 2 * x[:, None] * costs
+
+
+@right("squared_hinge_gradient")
+def column_by_column(W, x, label):
+    dW = np.zeros_like(W)
+    for j in set(range(W.shape[1])) - {label}:
+        pull = 2 * max(0, 1 - x @ (W[:, label] - W[:, j])) * x
+        dW[:, j] += pull
+        dW[:, label] -= pull
+    return dW
+
+
+@wrong("squared_hinge_gradient", "lacks_2")
+def as_if_halved(W, x, label):
+    return from_the_costs(W, x, label) / 2
+
+
+@wrong("squared_hinge_gradient", "total_squared")
+def squares_the_sum(W, x, label):
+    return 2 * hinge_loss_single(x @ W, label) * by_broadcasting(W, x, label)
+
+
+@wrong("squared_hinge_gradient", "true_class_as_rival")
+def leaves_the_true_class_in(W, x, label):
+    g = 2 * np.maximum(0, x @ W - (x @ W)[label] + 1)
+    g[label] = -g.sum()
+    return np.outer(x, g)

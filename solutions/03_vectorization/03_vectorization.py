@@ -12,7 +12,9 @@
 # - write the SVM's loss and gradient with no loop over samples,
 # - explain why the loop is slow, and spot a shape bug that raises no error.
 #
-# **You need** the hinge loss from lesson 1 and its gradient from lesson 2. Allow 60 to 90 minutes. The first cell imports the course's own `svm_loss_naive`, for comparison.
+# **You need** the hinge loss from lesson 1 and its gradient from lesson 2. Allow 60 to 90 minutes.
+#
+# **From earlier lessons** some cells use `svm_loss_naive` (lesson 2). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 #
 # In this lesson the checks also notice a loop over samples, and a comprehension counts as one. Such an answer earns half its points. A loop over classes is allowed, though you will not need one.
 
@@ -236,7 +238,7 @@ if ready("margin_matrix"):
 #
 # Recall from lesson 2 how one sample's loss depends on its scores. Each violation is a term $s_j - s_y + 1$. It has slope $+1$ in the rival's score, and slope $-1$ in the true score. A safe rival's term is flat. So $g$, the gradient with respect to the scores, has 1 at each violation, 0 at each safe rival, and minus the number of violations at the true class.
 #
-# Sample 1 has label 1 and two violations, which gives $(1, -2, 1)$. Sample 2 has label 1 and one violation, by class 2, which gives $(0, -1, 1)$. Stack these gradients as rows, and you have the **coefficient matrix**:
+# Sample 1 has label 1 and two violations, which gives $(1, -2, 1)$. Sample 2 has label 1 and one violation, by class 2, which gives $(0, -1, 1)$. Stack these gradients as rows, and you have the **coefficient matrix** (in neural networks, the *upstream gradient*):
 #
 # $$A_{ij} = \begin{cases} 1 & \text{if } M_{ij} > 0, \\ -(\text{the number of violations in row } i) & \text{if } j = y_i, \\ 0 & \text{otherwise.} \end{cases}$$
 #
@@ -356,10 +358,10 @@ hidden_check("svm_loss_vectorized")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-if ready("svm_loss_vectorized"):
-    for function in (svm_loss_naive, svm_loss_vectorized):
+if ready("svm_loss_vectorized", "svm_loss_naive"):
+    for name, function in {"loops": svm_loss_naive, "vectorized": svm_loss_vectorized}.items():
         loss, dW = function(W, X, y, 0.5)
-        print(f"{function.__name__}: loss {loss:.3f}\n{np.round(dW, 3)}")
+        print(f"{name}: loss {np.asarray(loss).item():.3f}\n{np.round(dW, 3)}")
 
 # %% [markdown]
 # The two agree, and we can follow the numbers. The squares of the weights add up to 3.25, so the loss is $3.125 + 0.5 \cdot 3.25 = 4.75$. The gradient's entry for feature 1 and class 1 is $-7/4 + 2 \cdot 0.5 \cdot 0.5 = -1.25$.
@@ -384,7 +386,7 @@ def seconds(function, N):
     return min(repeat(lambda: function(*problem, 0.5), number=1, repeat=3))
 
 
-if ready("svm_loss_vectorized"):
+if ready("svm_loss_vectorized", "svm_loss_naive"):
     sizes = [1, 3, 10, 30, 100, 300, 1000, 3000]
     looped = [seconds(svm_loss_naive, N) for N in sizes]
     vectorized = [seconds(svm_loss_vectorized, N) for N in sizes]
@@ -394,6 +396,7 @@ if ready("svm_loss_vectorized"):
         f"ms: {looped[-1] / vectorized[-1]:.0f}× faster."
     )
     plots.plot_race(sizes, looped, vectorized)
+
 
 # %% [markdown]
 # The times depend on your computer, but the shapes should not. For one sample there is little to choose between the two. The vectorized line then stays nearly flat for a while, and ends up rising in step with the loop's, far below it. On logarithmic axes, a constant gap means a constant *ratio*.
@@ -416,8 +419,11 @@ if ready("svm_loss_vectorized"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the flat array acts as a row, so entry (i, j) loses the true score of sample j in place of sample i; there is no error because N = C.
+#   - Feedback: Says what the subtraction computes, and why NumPy allows it.
 # - 1 point: with tiny weights all scores are near 0, so it hardly matters which is subtracted, and each of the 9 rivals costs about 1.
+#   - Feedback: Explains why the value 9 did not reveal the bug.
 # - 1 point: a test with N different from C, or a comparison with the loop or a hand calculation using weights of ordinary size.
+#   - Feedback: Describes a test that would reveal it.
 #
 # === END MARK SCHEME ===
 
@@ -438,7 +444,69 @@ if ready("svm_loss_vectorized"):
 # - The product $X^\top A$ adds up the gradients of all the samples.
 # - Vectorizing removes overhead, not arithmetic.
 #
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $S$ | `scores` | $(N, C)$ | every sample's scores | score matrix |
+# | $S_{i y_i}$ | `true_class_scores` | $(N,)$ | the true scores | correct-class scores |
+# | $M$ | `margin_matrix` | $(N, C)$ | what each rival costs | margins, or slacks |
+# | $A$ | `coefficient_matrix` | $(N, C)$ | the slopes of those costs | upstream gradient, $\partial \ell / \partial S$ |
+#
 # Fast code is harder to read than a loop, and we have seen how quietly it can go wrong. Lesson 4 shows how to test any gradient against its own loss.
+
+# %% [markdown]
+# ## Challenge
+#
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# Lesson 1 gave the softmax loss of one sample, $\log \sum_j e^{s_j} - s_y$, and we never found its gradient. Do for it all that lessons 2 and 3 did for the hinge. Derive the slopes with respect to one sample's scores, stack them into a matrix, and return the mean loss plus the usual penalty, with its gradient and with no loop. You will need the derivatives of $e^s$ and $\log t$, which are $e^s$ and $1/t$. As in lesson 1, large scores must not overflow.
+#
+# **To check your formula,** take this lesson's batch, with `reg = 0`. The loss is 1.826, and the gradient's entry for feature 1 and class 1 is −0.682.
+
+# %% nbgrader={"grade": false, "grade_id": "softmax_loss_vectorized", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def softmax_loss_vectorized(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float
+) -> tuple[float, np.ndarray]:
+    """The mean softmax loss plus the L2 penalty, and its gradient, without a loop over samples.
+
+    W: (D, C) weights, as floats.
+    X: (N, D) floats, one sample per row. Scores may be in the thousands, of either sign, but
+        a true class's score is at most 80 below its sample's highest.
+    y: (N,) labels, from 0 to C - 1. Some classes may not occur.
+    reg: the strength of the penalty.
+    Returns (loss, dW): a number and a (D, C) array. The arguments must be left unchanged.
+    """
+    ### BEGIN SOLUTION
+    N, rows = len(X), np.arange(len(X))
+    scores = X @ W
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    totals = np.exp(shifted).sum(axis=1, keepdims=True)
+    losses = np.log(totals[:, 0]) - shifted[rows, y]
+    # The slope in score j is the probability of class j, less 1 if that is the true class.
+    slopes = np.exp(shifted) / totals
+    slopes[rows, y] -= 1
+    return losses.sum() / N + reg * np.sum(W**2), X.T @ slopes / N + 2 * reg * W
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_softmax_loss_vectorized", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("softmax_loss_vectorized")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("softmax_loss_vectorized")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+if ready("svm_loss_vectorized", "softmax_loss_vectorized"):
+    # If X is the identity matrix, then W is the scores, and N times dW is the coefficient matrix.
+    losses = {"A for the hinge": svm_loss_vectorized, "A for softmax": softmax_loss_vectorized}
+    slopes = {name: loss(scores, np.eye(4), y, 0.0)[1] for name, loss in losses.items()}
+    plots.plot_matrices(
+        {name: np.round(4 * np.array(dW, float), 2) for name, dW in slopes.items()}, y
+    )
+
+# %% [markdown]
+# Softmax's coefficients are a smooth cousin of the hinge's. The true class is pulled up, the rivals are pushed down, and each row adds up to 0, but for rounding. Yet no entry is 0: even the safe sample in row 0 keeps a say, as lesson 1 foretold. Everything after this matrix is the same for both losses. Handing slopes back through a product in this way is called *backpropagation*, and it is how neural networks are trained.
 
 # %% tags=["experiment"]
 score_card("03_vectorization")

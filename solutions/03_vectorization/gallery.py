@@ -1,5 +1,5 @@
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from autograder.lessons.gallery import Gallery
 from course_lib.reference.naive_loop import svm_loss_naive
@@ -383,3 +383,66 @@ def divides_by_a_padded_cost(margins, y):
 @wrong(LOSS, score=4)
 def takes_nearly_for_exactly(W, X, y, reg):
     return with_slopes(W, X, y, reg, lambda z: z > 1e-6)
+
+
+SOFTMAX = "softmax_loss_vectorized"
+
+
+def from_probabilities(W, X, y, reg, P):
+    hot = np.eye(W.shape[1])[y]
+    return finished(W, X, reg, -np.log(P[hot == 1]).sum(), X.T.dot(P - hot))
+
+
+def normalised(scores):
+    return np.exp(scores) / np.exp(scores).sum(1)[:, None]
+
+
+@right(SOFTMAX)
+def through_probabilities(W, X, y, reg):
+    scores = X.dot(W)
+    scores -= scores.max(1).reshape(-1, 1)
+    return from_probabilities(W, X, y, reg, normalised(scores))
+
+
+@right(SOFTMAX)
+def with_scipys_softmax(W, X, y, reg):
+    return from_probabilities(W, X, y, reg, special.softmax(X @ W, axis=1))
+
+
+@right(SOFTMAX)
+def shifts_by_the_true_scores(W, X, y, reg):
+    scores = X @ W
+    return from_probabilities(W, X, y, reg, normalised(scores - chosen(scores, y)[:, None]))
+
+
+@right(SOFTMAX)
+def scores_in_float32(W, X, y, reg):
+    scores = (X @ W).astype(np.float32)
+    return from_probabilities(W, X, y, reg, normalised(scores - scores.max(1)[:, None]))
+
+
+@wrong(SOFTMAX)
+def shifts_by_the_top_of_the_batch(W, X, y, reg):
+    return from_probabilities(W, X, y, reg, normalised(X @ W - np.max(X @ W)))
+
+
+@wrong(SOFTMAX)
+def shifts_by_the_mean(W, X, y, reg):
+    scores = X @ W
+    return from_probabilities(W, X, y, reg, normalised(scores - scores.mean(1)[:, None]))
+
+
+@wrong(SOFTMAX, score=4)
+def pads_the_probabilities(W, X, y, reg):
+    return from_probabilities(W, X, y, reg, special.softmax(X @ W, axis=1) + 1e-15)
+
+
+@wrong(SOFTMAX, "true_score_left_out", "penalty_gradient_lacks_2", score=3)
+def differentiates_only_the_total(W, X, y, reg):
+    dW = X.T @ special.softmax(X @ W, axis=1) / len(X) + reg * W
+    return through_probabilities(W, X, y, reg)[0], dW
+
+
+@wrong(SOFTMAX, score=3)
+def one_sample_at_a_time(W, X, y, reg):
+    return from_probabilities(W, X, y, reg, np.array([special.softmax(x @ W) for x in X]))

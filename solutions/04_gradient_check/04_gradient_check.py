@@ -10,9 +10,11 @@
 # - measure a gradient from values of the function alone,
 # - choose the step, and say why smaller is not always better,
 # - test every entry of a gradient with two calls of the loss,
-# - tell a false alarm from a bug, and choose inputs that give bugs nowhere to hide.
+# - tell a false alarm (a *false positive*) from a bug, and choose inputs that give bugs nowhere to hide.
 #
-# **You need** the loss, gradient and margin matrix of lessons 1 to 3, and derivatives of one variable. Allow 75 to 90 minutes. The first cell imports the course's own answers to lesson 3, so nothing here depends on yours.
+# **You need** the loss, gradient and margin matrix of lessons 1 to 3, and derivatives of one variable. Allow 75 to 90 minutes.
+#
+# **From earlier lessons** some cells use `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable
@@ -21,8 +23,9 @@ import numpy as np
 
 from course_lib.checking import check, hint, ready, score_card
 from course_lib.plots import gradient_check as plots
+from course_lib.progress import progress
 from course_lib.reference.vectorization import margin_matrix, svm_loss_vectorized
-from course_lib.suspects import SUSPECTS
+from course_lib.suspects import SUSPECTS, svm_loss
 from course_lib.widgets.gradient_check import explore_kink
 
 # %% [markdown]
@@ -37,7 +40,7 @@ from course_lib.widgets.gradient_check import explore_kink
 # | $1$ | $1$ | $8$ | $27$ | $19$ | $13$ |
 # | $0.1$ | $6.859$ | $8$ | $9.261$ | $12.61$ | $12.01$ |
 #
-# Each estimate is the slope of a **chord**, a straight line through two points of the curve. Here are the chords for $h = 1$.
+# Each estimate is the slope of a **chord** (or *secant*), a straight line through two points of the curve. Here are the chords for $h = 1$.
 
 # %% tags=["experiment"]
 plots.plot_chords()
@@ -156,7 +159,7 @@ hidden_check("prediction_tiny_step")
 if ready("numerical_gradient", "prediction_tiny_step"):
     for kind in (np.float64, np.float32):
         slope = numerical_gradient(lambda x, kind=kind: kind(x[0]) ** 3, np.array([2.0]), 1e-8)
-        print(f"{kind.__name__}: {slope[0]:.3f}")
+        print(f"{kind.__name__}: {np.ravel(slope)[0]:.3f}")
 
 # %% [markdown]
 # We have broken the method, by asking it to notice a change in the ninth digit of a number that has seven. The same thing happens more gently at any step. If $f$ is of size 1, each of its values carries a **rounding error** of about $\varepsilon$, which is $10^{-16}$ in float64 and $10^{-7}$ in float32. Subtracting two close values cancels their leading digits and keeps that error. Dividing by $h$ then magnifies it. So, leaving out constants,
@@ -173,7 +176,7 @@ if ready("numerical_gradient"):
     single = [
         numerical_gradient(lambda x: np.exp(np.float32(x[0])), one, h)[0] - np.e for h in steps
     ]
-    plots.plot_error_against_step(steps, forward, central, single)
+    plots.plot_error_against_step(steps, forward, np.ravel(central), np.ravel(single))
 
 
 # %% [markdown]
@@ -187,7 +190,7 @@ if ready("numerical_gradient"):
 #
 # Our two examples give $5 \times 10^{-7}$ and $\tfrac13$. The error is 0 for equal numbers, and reaches its maximum of 1 when the signs differ or just one number is 0. If both are 0 they agree, and we define it as 0. For two arrays we take the error of each pair of entries and report the worst, since one wrong entry is a bug.
 #
-# In float64, an error below $10^{-6}$ is comfortable. Our **pass mark** is $10^{-4}$: anything above it needs an explanation. One caution: where the true slope is exactly 0, a speck of rounding error in either gradient gives a relative error of 1. Look at the two numbers before you blame the code.
+# In float64, an error below $10^{-6}$ is comfortable. Our **pass mark** (usually, the *tolerance*) is $10^{-4}$: anything above it needs an explanation. One caution: where the true slope is exactly 0, a speck of rounding error in either gradient gives a relative error of 1. Look at the two numbers before you blame the code.
 #
 # ### Exercise 2: the relative error
 #
@@ -226,20 +229,21 @@ def make_problem(rng, N=20, D=6, C=4, weight_size=1.0, feature_size=1.0):
 
 
 def loss_of(X, y, reg):
-    return lambda W: svm_loss_vectorized(W, X, y, reg)[0]
+    return lambda W: np.asarray(svm_loss_vectorized(W, X, y, reg)[0], float).item()
+
+
+def gradient_of(W, X, y, reg):
+    return np.asarray(svm_loss_vectorized(W, X, y, reg)[1], float)
 
 
 def describe(error):
-    return "below 1e-6" if error < 1e-6 else f"{error:.2g}"
+    return "below 1e-6" if error < 1e-6 else f"{np.asarray(error).item():.2g}"
 
 
 W, X, y = make_problem(np.random.default_rng(0))
-if ready("numerical_gradient", "relative_error"):
-    dW = svm_loss_vectorized(W, X, y, 0.5)[1]
-    print(
-        "relative error:",
-        describe(relative_error(dW, numerical_gradient(loss_of(X, y, 0.5), W))),
-    )
+if ready("numerical_gradient", "relative_error", "svm_loss_vectorized"):
+    measured = np.asarray(numerical_gradient(loss_of(X, y, 0.5), W))
+    print("relative error:", describe(relative_error(gradient_of(W, X, y, 0.5), measured)))
 
 
 # %% [markdown]
@@ -247,7 +251,7 @@ if ready("numerical_gradient", "relative_error"):
 #
 # ## Every entry at once
 #
-# That took 48 calls of the loss. The classifier of lesson 5 has 30,730 weights, and would take 61,460. The classic shortcut is the **sampled check**: test ten entries chosen at random. But a bug that touches only the bias row spoils 10 entries of those 30,730, and such a check would find it about once in 300 tries.
+# That took 48 calls of the loss. The classifier of lesson 5 has 30,730 weights, and would take 61,460. The classic shortcut is the **sampled check** (or *sparse gradient check*): test ten entries chosen at random. But a bug that touches only the bias row spoils 10 entries of those 30,730, and such a check would find it about once in 300 tries.
 #
 # It is better to move all the weights at once. Choose a **direction** $V$, an array shaped like $W$, and walk along it: $u(t) = L(W + tV)$. This is a function of one number. Entry $W_{dj}$ moves at the rate $V_{dj}$, and each unit that it moves changes the loss by $\partial L / \partial W_{dj}$. The chain rule adds up these effects:
 #
@@ -284,14 +288,13 @@ hidden_check("directional_derivative")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-if ready("directional_derivative"):
+if ready("directional_derivative", "svm_loss_vectorized"):
     V = np.random.default_rng(1).normal(size=W.shape)
-    dW = svm_loss_vectorized(W, X, y, 0.5)[1]
+    dW = gradient_of(W, X, y, 0.5)
     spoiled = dW.copy()
     spoiled[5, 2] = 0
-    print(
-        f"measured                      {directional_derivative(loss_of(X, y, 0.5), W, V):.5f}"
-    )
+    slope = np.asarray(directional_derivative(loss_of(X, y, 0.5), W, V)).item()
+    print(f"measured                      {slope:.5f}")
     print(f"claimed by the gradient       {np.sum(dW * V):.5f}")
     print(f"claimed with one entry wrong  {np.sum(spoiled * V):.5f}")
 
@@ -319,19 +322,19 @@ def sampled_problem(seed):
     return W, X, y, directions.reshape(10, *W.shape)
 
 
-def error_along(directions, dW, W, X, y, reg, h=1e-5):
+def error_along(directions, f, dW, W, h=1e-5):
     claimed = [np.sum(dW * V) for V in directions]
-    measured = [directional_derivative(loss_of(X, y, reg), W, V, h) for V in directions]
-    return relative_error(np.array(claimed), np.array(measured))
+    measured = [directional_derivative(f, W, V, h) for V in directions]
+    return relative_error(np.ravel(claimed), np.ravel(measured))
 
 
 def sampled_check(W, X, y, directions):
-    return error_along(directions, svm_loss_vectorized(W, X, y, 0.5)[1], W, X, y, 0.5)
+    return error_along(directions, loss_of(X, y, 0.5), gradient_of(W, X, y, 0.5), W)
 
 
 problems = [sampled_problem(seed) for seed in range(100)]
-if ready("relative_error", "directional_derivative"):
-    errors = np.array([sampled_check(*problem) for problem in problems])
+if ready("relative_error", "directional_derivative", "svm_loss_vectorized"):
+    errors = np.ravel([sampled_check(*problem) for problem in problems])
     print(f"correct code failed {np.sum(errors > 1e-4)} of {len(errors)} runs")
 
 
@@ -342,7 +345,7 @@ if ready("relative_error", "directional_derivative"):
 #
 # ### Exercise 4: count the kinks
 #
-# Count the (sample, rival) pairs that are a violation at one end of the step and not at the other. You may call `margin_matrix(scores, y)`, whose entries are above 0 exactly at the violations.
+# Count the (sample, rival) pairs that are a violation at one end of the step and not at the other. At each end, the violations are the rivals whose shortfall is above 0, as in lesson 3's margin matrix.
 
 # %% nbgrader={"grade": false, "grade_id": "count_kinks", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: float) -> int:
@@ -355,8 +358,10 @@ def count_kinks(W: np.ndarray, V: np.ndarray, X: np.ndarray, y: np.ndarray, h: f
     A rival that is exactly at its kink may count as a violation, or not.
     """
     ### BEGIN SOLUTION
-    ahead = margin_matrix(X @ (W + h * V), y) > 0
-    behind = margin_matrix(X @ (W - h * V), y) > 0
+    rows = np.arange(len(y))
+    ends = [X @ (W + h * V), X @ (W - h * V)]
+    # A true class is marked at both ends, so it is never counted.
+    ahead, behind = (np.maximum(0, s - s[rows, y, None] + 1) > 0 for s in ends)
     return int(np.sum(ahead != behind))
     ### END SOLUTION
 
@@ -374,9 +379,9 @@ def kinks_crossed(W, X, y, directions):
     return sum(count_kinks(W, V, X, y, 1e-5) for V in directions)
 
 
-if ready("relative_error", "directional_derivative", "count_kinks"):
-    errors = np.array([sampled_check(*problem) for problem in problems])
-    kinks = np.array([kinks_crossed(*problem) for problem in problems])
+if ready("relative_error", "directional_derivative", "count_kinks", "svm_loss_vectorized"):
+    errors = np.ravel([sampled_check(*problem) for problem in problems])
+    kinks = np.ravel([kinks_crossed(*problem) for problem in progress(problems, "Counting")])
     print(
         f"crossed a kink: {np.sum(kinks > 0)} runs, of "
         f"which {np.sum(errors[kinks > 0] > 1e-4)} failed"
@@ -389,29 +394,25 @@ if ready("relative_error", "directional_derivative", "count_kinks"):
 
 
 # %% [markdown]
-# Every false alarm crossed a kink. So the remedy is to keep the strict pass mark, and throw away any measurement that crossed one. Here is the finished tool. It draws five random directions, scaled down so that they cross few kinks, and keeps those that cross no kink. With three or more, it returns their worst error. Otherwise it tries again with a shorter step. If that never works, it says so: having no evidence is not a pass.
+# Every false alarm crossed a kink. So the remedy is to keep the strict pass mark, and throw away any measurement that crossed one. Here is the finished tool, for a loss `f` and its claimed gradient `dW` at `W`. It draws five random directions, scaled down so that they cross few kinks, and keeps those that cross no kink. With three or more, it returns their worst error. Otherwise it tries again with a shorter step. If that never works, it says so: having no evidence is not a pass.
 
 # %% tags=["experiment"]
-def careful_check(gradient, W, X, y, reg):
+def careful_check(f, dW, W, X, y):
     rng = np.random.default_rng(0)
     for h in (1e-5, 1e-6, 1e-7, 1e-8):
         directions = rng.normal(size=(5, *W.shape)) / np.sqrt(W.size)
         clean = [V for V in directions if count_kinks(W, V, X, y, h) == 0]
         if len(clean) >= 3:
-            return error_along(clean, gradient(W, X, y, reg), W, X, y, reg, h)
+            return error_along(clean, f, dW, W, h)
     raise RuntimeError("W is on or beside a kink. Try other weights.")
 
 
-def right_gradient(W, X, y, reg):
-    return svm_loss_vectorized(W, X, y, reg)[1]
-
-
-if ready("relative_error", "directional_derivative", "count_kinks"):
-    failed = sum(
-        careful_check(right_gradient, *problem[:3], 0.5) > 1e-4 for problem in problems
-    )
-    print(f"correct code failed {failed} of {len(problems)} runs")
-
+if ready("relative_error", "directional_derivative", "count_kinks", "svm_loss_vectorized"):
+    errors = [
+        careful_check(loss_of(X, y, 0.5), gradient_of(W, X, y, 0.5), W, X, y)
+        for W, X, y, _ in problems
+    ]
+    print(f"correct code failed {np.sum(np.ravel(errors) > 1e-4)} of {len(problems)} runs")
 
 # %% [markdown]
 # The same 100 problems now raise no false alarm.
@@ -421,16 +422,11 @@ if ready("relative_error", "directional_derivative", "count_kinks"):
 # The opposite error is worse. Let us plant a bug on purpose: a gradient that forgets the penalty altogether. We test it with three values of `reg`.
 
 # %% tags=["experiment"]
-def forgetful_gradient(W, X, y, reg):
-    return right_gradient(W, X, y, 0.0)
-
-
-if ready("relative_error", "directional_derivative", "count_kinks"):
+if ready("relative_error", "directional_derivative", "count_kinks", "svm_loss_vectorized"):
+    forgetful = gradient_of(W, X, y, 0.0)
     for reg in (0, 1e-8, 1):
-        print(
-            f"reg = {reg:<6} relative error "
-            f"{describe(careful_check(forgetful_gradient, W, X, y, reg))}"
-        )
+        error = careful_check(loss_of(X, y, reg), forgetful, W, X, y)
+        print(f"reg = {reg:<6} relative error {describe(error)}")
 
 
 # %% [markdown]
@@ -440,13 +436,14 @@ if ready("relative_error", "directional_derivative", "count_kinks"):
 #
 # ## The hunt
 #
-# `SUSPECTS` holds six functions, A to F. Each takes `(W, X, y, reg)` and claims to return the gradient of our loss. At least one is right and at least one is wrong. Their author tested them with the settings below, and was content. Change the settings and run the cell again, until you are sure of each.
+# `SUSPECTS` holds six functions, A to F. Each takes `(W, X, y, reg)` and claims to return the gradient of our loss, which `svm_loss` computes from the same arguments. At least one is right and at least one is wrong. Their author tested them with the settings below, and was content. Change the settings and run the cell again, until you are sure of each.
 
 # %% tags=["experiment"]
 def try_suspects(weight_size, reg):
-    problem = make_problem(np.random.default_rng(2), weight_size=weight_size)
+    W, X, y = make_problem(np.random.default_rng(2), weight_size=weight_size)
     for letter, gradient in SUSPECTS.items():
-        print(letter, describe(careful_check(gradient, *problem, reg)))
+        error = careful_check(lambda W: svm_loss(W, X, y, reg), gradient(W, X, y, reg), W, X, y)
+        print(letter, describe(error))
 
 
 if ready("relative_error", "directional_derivative", "count_kinks"):
@@ -486,8 +483,11 @@ hidden_check("wrong_suspects")
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: the step probably crossed a kink; rounding error in float64 is far smaller.
+#   - Feedback: Names the likely cause of the odd entry.
 # - 1 point: a way to confirm it, such as comparing the violations at the two ends, or repeating with a smaller step or other weights, instead of loosening the pass mark.
+#   - Feedback: Gives a way to confirm that cause.
 # - 1 point: `reg = 0` leaves the penalty's gradient untested, or ten entries leave the others untested, with a remedy for the one that is named.
+#   - Feedback: Says what the check leaves untested, and how to test it.
 #
 # === END MARK SCHEME ===
 
@@ -508,7 +508,79 @@ hidden_check("wrong_suspects")
 # - A tiny `reg` or tiny weights make wrong code pass. Test where every term matters.
 # - A check shows that the gradient matches the loss. Whether the loss is the one that you meant is a separate question, for examples worked by hand.
 #
+# | symbol | in code | meaning | usually called |
+# |---|---|---|---|
+# | $h$ | `h` | the step of a difference | step size of a finite difference, often $\epsilon$ |
+# | | | the slope of a chord | secant slope, difference quotient |
+# | $\varepsilon$ | | the rounding error of a number of size 1 | machine epsilon |
+# | $V$ | `V`, `v` | a direction | perturbation |
+# | $10^{-4}$ | | the pass mark | tolerance |
+# | | `sampled_check` | testing a few random entries | sparse gradient check |
+#
 # We have a fast gradient, and good reason to trust it. Lesson 5 puts it to work on photographs.
+
+# %% [markdown]
+# ## Challenge
+#
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# `careful_check` works because `count_kinks` knows our loss from the inside, and it gives up when $W$ is on a kink. Build a checker that needs neither favour. It gets a function `f` that it can only call, a point, and a claimed gradient, and it says whether the claim is right. It is graded on claims that you have not seen, some right and some subtly wrong.
+#
+# You know one thing about `f`. Like our loss it is **convex**, which means that it bends only upwards: as you walk along any straight line, its slope never falls. At a kink, an entry of the claim is right if it is a subgradient, as in lesson 2, when that entry alone moves. Start as this lesson did, by drawing chords. What can they tell you for certain, wherever the kinks are?
+#
+# **To check your rule,** take $f(a, b) = \max(0, a) + 3 \max(0,\ a + b)$. At $(10^{-7},\ 1)$ the claim $(4, 3)$ is right, although the central difference with $h = 10^{-5}$ gives $(3.505,\ 3)$. At $(0, 1)$ the claims $(3, 3)$, $(3.2,\ 3)$ and $(4, 3)$ are all right, while $(4.1,\ 3)$ and $(3.5,\ 2.9)$ are wrong.
+
+# %% nbgrader={"grade": false, "grade_id": "gradient_is_right", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def gradient_is_right(f: Callable, x: np.ndarray, claimed: np.ndarray) -> bool:
+    """Whether every entry of `claimed` is a slope, or at a kink a subgradient, of f at x.
+
+    f: a convex function, which takes an array shaped like x and returns a number below 1000.
+        Any number of its kinks may lie on x, or as close beside it as you can imagine.
+    x: an array of floats, with one axis or more. It must hold its original values on return.
+    claimed: an array shaped like x, with entries from -10 to 10. If it is right, it is
+        accurate to 1e-9. If not, then some entry is nan, or misses by more than 0.01 every
+        slope that f has while that entry of x moves by up to 0.001.
+    Returns True or False.
+    """
+    ### BEGIN SOLUTION
+    # The slope of a convex function never falls, so it lies between the chords on either side.
+    h, slack = 1e-5, 1e-6
+    middle = f(x)
+    for index in np.ndindex(x.shape):
+        step = np.zeros(x.shape)
+        step[index] = h
+        backward = (middle - f(x - step)) / h
+        forward = (f(x + step) - middle) / h
+        if not backward - slack <= claimed[index] <= forward + slack:
+            return False
+    return True
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_gradient_is_right", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("gradient_is_right")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("gradient_is_right")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+def on_kinks():
+    W, X, y = make_problem(np.random.default_rng(0))
+    W, X = W.round(), X.round()  # with whole numbers, many leads are exactly 1
+    f, measured = loss_of(X, y, 0.5), numerical_gradient(loss_of(X, y, 0.5), W)
+    for name, reg in {"the right gradient": 0.5, "with half the penalty": 0.25}.items():
+        dW = gradient_of(W, X, y, reg)
+        error = describe(relative_error(dW, np.asarray(measured)))
+        print(f"{name:22} relative error {error:5} your verdict {gradient_is_right(f, W, dW)}")
+
+
+if ready("numerical_gradient", "relative_error", "gradient_is_right", "svm_loss_vectorized"):
+    on_kinks()
+
+# %% [markdown]
+# The central difference condemns both gradients, and your checker tells them apart. It pays for knowing so little with calls of the loss for every entry, so keep its problems small. Nor can it see an error that is smaller than the jump in slope at a kink. For that, test at a second point.
 
 # %% tags=["experiment"]
 score_card("04_gradient_check")

@@ -324,3 +324,77 @@ def counts_the_kink_as_a_violation(W, V, X, y, h):
 def wants_a_clear_violation(W, V, X, y, h):
     ahead, behind = (margin_matrix(X @ (W + t * V), y) > 1e-6 for t in (h, -h))
     return (ahead != behind).sum()
+
+
+CHECKER = "gradient_is_right"
+
+
+def chords(f, x, h):
+    """The slopes of the chords behind and ahead of x, for each entry."""
+    return [np.array([(f(x + t * e) - f(x)) / t for e in units(x)]) for t in (-h, h)]
+
+
+@right(CHECKER)
+def between_long_chords(f, x, claimed):
+    behind, ahead = chords(f, x, 1e-3)
+    return np.all((behind - 1e-8 < claimed.ravel()) & (claimed.ravel() < ahead + 1e-8))
+
+
+@right(CHECKER)
+def between_short_chords(f, x, claimed):
+    behind, ahead = chords(f, x, 1e-8)
+    return int(np.allclose(claimed.ravel().clip(behind, ahead), claimed.ravel(), atol=0.005))
+
+
+@right(CHECKER)
+def never_above_the_function(f, x, claimed):
+    steps = 1e-4 * np.r_[units(x), -units(x)]
+    return all(f(x) + np.vdot(claimed, step) <= f(x + step) + 1e-9 for step in steps)
+
+
+@right(CHECKER)
+def central_unless_there_is_a_kink(f, x, claimed):
+    for low, high, slope in zip(*chords(f, x, 1e-6), claimed.flat, strict=True):
+        smooth = high - low < 1e-4
+        if not (
+            abs((low + high) / 2 - slope) < 1e-3 if smooth else low - 1e-3 < slope < high + 1e-3
+        ):
+            return False
+    return True
+
+
+@wrong(CHECKER, "alarm_at_kink")
+def hopes_that_a_short_step_is_enough(f, x, claimed):
+    return any(np.allclose(with_unit_arrays(f, x, h), claimed, atol=1e-4) for h in (1e-5, 1e-9))
+
+
+@wrong(CHECKER, "alarm_at_kink")
+def accepts_either_side(f, x, claimed):
+    return np.isclose(chords(f, x, 1e-6), claimed.ravel(), atol=1e-3).any(axis=0).all()
+
+
+@wrong(CHECKER, "missed_at_kink")
+def skips_the_kinks(f, x, claimed):
+    behind, ahead = chords(f, x, 1e-5)
+    return np.allclose(*np.array([ahead, claimed.ravel()])[:, ahead - behind < 1e-4], atol=1e-3)
+
+
+@wrong(CHECKER, "missed_at_kink")
+def along_random_directions(f, x, claimed):
+    steps = 1e-5 * np.random.default_rng(0).normal(size=(5, *x.shape))
+    return all(f(x) + np.vdot(claimed, v) <= f(x + v) + 1e-10 for v in np.r_[steps, -steps])
+
+
+@wrong(CHECKER, "missed_when_smooth")
+def looks_only_ahead(f, x, claimed):
+    return np.all(claimed.ravel() < chords(f, x, 1e-5)[1] + 1e-4)
+
+
+@wrong(CHECKER, "missed_when_smooth", "missed_at_kink", "missed_nan", score=0)
+def trusts_everyone(f, x, claimed):
+    return True
+
+
+@wrong(CHECKER, score=0)
+def returns_the_error(f, x, claimed):
+    return np.abs(with_unit_arrays(f, x) - claimed).max()

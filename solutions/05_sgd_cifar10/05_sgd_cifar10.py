@@ -3,7 +3,7 @@
 #
 # **Can one matrix of weights tell a ship from a frog, and can we find it in a few seconds?**
 #
-# We have a loss, its gradient, a fast way to compute both, and a way to check them. This lesson puts them to work on 50,000 photographs. Two things are still missing. One is a training loop that does not read every photograph before each step. The other is an honest way to choose that loop's settings, and to say how good the result is.
+# We have a loss, its gradient, a fast way to compute both, and a way to check them. This lesson puts them to work on 50,000 photographs. Two things are still missing. One is a training loop that does not read every photograph before each step. The other is an honest way to choose that loop's settings (usually called *hyperparameters*), and to say how good the result is.
 #
 # **By the end you can**
 #
@@ -12,17 +12,22 @@
 # - choose settings on validation data, and put an error bar on an accuracy,
 # - say, from its weights and its mistakes, what a linear classifier can and cannot learn.
 #
-# **You need** the loss of lesson 1, and the descent steps of lesson 2. We supply a finished `svm_loss_vectorized`, so nothing here depends on your answers to earlier lessons. Allow 75 to 90 minutes.
+# **You need** the loss of lesson 1, and the descent steps of lesson 2. Allow 75 to 90 minutes.
+#
+# **From earlier lessons** some cells use `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from course_lib.checking import check, hint, ready, score_card
 from course_lib.data import load_cifar10_or_digits, load_digits
+from course_lib.data.rows import by_row_numbers
 from course_lib.models.sweep import train_grid
 from course_lib.plots import sgd_cifar10 as plots
+from course_lib.progress import progress
 from course_lib.reference.hinge_loss import add_bias_column
 from course_lib.reference.vectorization import svm_loss_vectorized
 from course_lib.widgets.sgd_cifar10 import explore_training
@@ -54,7 +59,7 @@ print(digit_pixels[0].reshape(8, 8), "is labelled", y_digits[0])
 #
 # ### Exercise 1: preprocessing
 #
-# Turn raw pixels into samples, given the training mean. You may use `add_bias_column` from lesson 1.
+# Turn raw pixels into samples, given the training mean.
 
 # %% nbgrader={"grade": false, "grade_id": "preprocess", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def preprocess(X: np.ndarray, mean: np.ndarray) -> np.ndarray:
@@ -80,9 +85,13 @@ hidden_check("preprocess")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
+def digit_samples():
+    return np.asarray(preprocess(digit_pixels, digit_pixels.mean(axis=0)))
+
+
 W_zero = np.zeros((64 + 1, 10))
 if ready("preprocess"):
-    X_digits = np.asarray(preprocess(digit_pixels, digit_pixels.mean(axis=0)))
+    X_digits = digit_samples()
     print(
         f"digits: X has shape {X_digits.shape}, and runs "
         f"from {X_digits.min():.0f} to {X_digits.max():.0f}"
@@ -129,7 +138,7 @@ def accuracy(W, X, y):
 
 if ready("preprocess", "predict"):
     W_random = np.random.default_rng(0).normal(size=W_zero.shape)
-    print(f"digits: random weights get {accuracy(W_random, X_digits, y_digits):.1%} right")
+    print(f"digits: random weights get {accuracy(W_random, digit_samples(), y_digits):.1%} right")
 
 
 # %% [markdown]
@@ -150,19 +159,16 @@ if ready("preprocess", "predict"):
 # %% tags=["experiment"]
 def two_slopes(rows):
     _, dW = svm_loss_vectorized(W_zero, X_digits[rows], y_digits[rows], 0.0)
-    return dW[[36, 21], 0]  # two pixels' weights for class 0
+    return np.asarray(dW)[[36, 21], 0]  # two pixels' weights for class 0
 
 
-if ready("preprocess"):
-    rng = np.random.default_rng(0)
+if ready("preprocess", "svm_loss_vectorized"):
+    X_digits, rng = digit_samples(), np.random.default_rng(0)
     estimates = {}
     for size in (4, 16, 64):
-        estimates[size] = np.array(
-            [two_slopes(rng.permutation(1500)[:size]) for _ in range(300)]
-        )
+        estimates[size] = np.array([two_slopes(rng.permutation(1500)[:size]) for _ in range(300)])
         print(
-            f"digits, minibatches of {size:2}: standard "
-            f"deviation {estimates[size][:, 0].std():.0f}"
+            f"digits, minibatches of {size:2}: standard deviation {estimates[size][:, 0].std():.0f}"
         )
     plots.plot_estimates(estimates, two_slopes(np.arange(1500)), digits.name)
 
@@ -245,7 +251,7 @@ def train_on_digits(learning_rate, batch_size, reg=50.0):
     return train_sgd(
         svm_loss_vectorized,
         W_zero,
-        X_digits,
+        digit_samples(),
         y_digits,
         learning_rate=learning_rate,
         reg=reg,
@@ -255,11 +261,11 @@ def train_on_digits(learning_rate, batch_size, reg=50.0):
     )
 
 
-if ready("preprocess", "predict", "train_sgd"):
+if ready("preprocess", "predict", "train_sgd", "svm_loss_vectorized"):
     W, losses = train_on_digits(learning_rate=1e-6, batch_size=16)
     print(
-        f"digits: first loss {losses[0]:.2f}, training "
-        f"accuracy {accuracy(W, X_digits, y_digits):.1%}"
+        f"digits: first loss {np.ravel(losses)[0]:.2f}, training "
+        f"accuracy {accuracy(W, digit_samples(), y_digits):.1%}"
     )
     plots.plot_losses(losses, digits.name)
 
@@ -269,7 +275,7 @@ if ready("preprocess", "predict", "train_sgd"):
 # **Before you move the sliders,** decide: they start at a rate of $10^{-5}$, so will $10^{-3}$ end at a lower loss or a higher one? And which slider will make the curve less ragged?
 
 # %% tags=["experiment"]
-if ready("preprocess", "train_sgd"):
+if ready("preprocess", "train_sgd", "svm_loss_vectorized"):
     explore_training(train_on_digits)
 
 
@@ -282,7 +288,7 @@ if ready("preprocess", "train_sgd"):
 #
 # $$W \;\leftarrow\; W - \eta\,(G + 2\,\text{reg}\,W) \;=\; (1 - 2\,\eta\,\text{reg})\,W \;-\; \eta\,G.$$
 #
-# So every step first multiplies all the weights by one factor, and then adds a push from the data. With $\eta = 10^{-6}$ and $\text{reg} = 50$ the factor is $0.9999$, a gentle shrinking that is known as **weight decay**. The push has a limited size, however large $W$ is, because $G$ is made of samples times counts of violations. Whether the weights stay bounded is up to the factor alone.
+# So every step first multiplies all the weights by one factor, and then adds a push from the data (the *data gradient*, times $-\eta$). With $\eta = 10^{-6}$ and $\text{reg} = 50$ the factor is $0.9999$, a gentle shrinking that is known as **weight decay**. The push has a limited size, however large $W$ is, because $G$ is made of samples times counts of violations. Whether the weights stay bounded is up to the factor alone.
 #
 # ### Predict before you run
 #
@@ -305,11 +311,11 @@ hidden_check("prediction_critical_rate")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-if ready("preprocess", "train_sgd", "prediction_critical_rate"):
-    critical = float(prediction_critical_rate())
+if ready("preprocess", "train_sgd", "prediction_critical_rate", "svm_loss_vectorized"):
     curves = {}
-    for rate in (0.5 * critical, 0.98 * critical, 1.02 * critical):
-        label = f"rate {rate:.4f}, factor {1 - 2 * rate * 50:+.2f}"
+    for factor in (0, -0.96, -1.04):
+        rate = (1 - factor) / (2 * 50)
+        label = f"rate {rate:.4f}, factor {factor:+.2f}"
         _, curves[label] = train_on_digits(rate, batch_size=16)
     plots.plot_divergence(curves, digits.name)
 
@@ -323,7 +329,7 @@ if ready("preprocess", "train_sgd", "prediction_critical_rate"):
 #
 # Even a sensible constant rate never settles. At the minimum the exact gradient is zero, but a minibatch's is not, so the weights keep being kicked around by about $\eta\,\sigma / \sqrt B$ per step. A large rate arrives quickly and then jitters. A small one jitters less but takes an age to arrive. We can have the best of both: start large, and cut the rate as we go.
 #
-# This needs no new loop. Your `train_sgd` carries on from any weights, so we call it once for each **stage** of a list of rates. Between stages, we measure the loss on all the training samples.
+# This needs no new loop. Your `train_sgd` carries on from any weights, so we call it once for each **stage** of a list of rates (this is usually called *step decay*). Between stages, we measure the loss on all the training samples.
 
 # %% tags=["experiment"]
 def train_in_stages(loss_fn, W, X, y, rates, **settings):
@@ -342,8 +348,8 @@ schedules = {
     "always 3e-7": [3e-7] * 60,
     "3e-5, then 3e-6, then 3e-7": [3e-5] * 20 + [3e-6] * 20 + [3e-7] * 20,
 }
-if ready("preprocess", "train_sgd"):
-    curves = {}
+if ready("preprocess", "train_sgd", "svm_loss_vectorized"):
+    X_digits, curves = digit_samples(), {}
     for label, rates in schedules.items():
         snapshots, _ = train_in_stages(
             svm_loss_vectorized,
@@ -403,9 +409,8 @@ learning_rates = np.array([1e-10, 1e-8, 1e-6, 1e-4])
 regs = np.array([3e0, 3e2, 3e4, 3e6])
 decay = np.array([1, 0.1, 0.01])
 
-grid = train_grid(
-    train_pixels, y_train, learning_rates, regs, num_iters=1500, batch_size=200, schedule=decay
-)
+settings = {"num_iters": 1500, "batch_size": 200, "schedule": decay}
+grid = train_grid(train_pixels, y_train, learning_rates, regs, **settings, title="Training all 16")
 val_accuracies = grid.accuracy(val_pixels, y_val)
 plots.plot_grid(val_accuracies, learning_rates, regs, data.name)
 
@@ -456,39 +461,45 @@ hidden_check("best_setting")
 #
 # ## The final classifier
 #
-# Now train with the chosen settings, using your own functions. As floats, the training images would fill 1.2 GB, eight times as much as their bytes. So we leave them as bytes, and let the loss function preprocess each minibatch as it arrives. Your loop need not know.
+# Now train with the chosen settings, using your own functions. As floats, the training images would fill 1.2 GB, eight times as much as their bytes. So we leave them as bytes, and give your loop only their row numbers. The loss function fetches and preprocesses each minibatch as it is asked for, and your loop need not know. `@cache` keeps the result for the cells below.
 
 # %% tags=["experiment", "dataset"]
 def loss_on_pixels(W, batch, labels, reg):
     return svm_loss_vectorized(W, np.asarray(preprocess(batch, mean_image)), labels, reg)
 
 
-if ready("preprocess", "train_sgd", "best_setting"):
-    best_rate, best_reg = best_setting(val_accuracies, learning_rates, regs)
-    print(f"{data.name}: chose learning rate {best_rate:g} and reg {best_reg:g}")
+@cache
+def final_run():
+    rate, reg = best_setting(val_accuracies, learning_rates, regs)
+    print(f"{data.name}: chose learning rate {rate:g} and reg {reg:g}")
+    loss_fn, rows = by_row_numbers(loss_on_pixels, train_pixels)
     start = np.zeros((pixels.shape[1] + 1, 10))
+    rates = progress(np.repeat(rate * decay, 5), "Training")
     snapshots, losses = train_in_stages(
-        loss_on_pixels,
-        start,
-        train_pixels,
-        y_train,
-        best_rate * decay,
-        reg=best_reg,
-        num_iters=500,
-        batch_size=200,
+        loss_fn, start, rows, y_train, rates, reg=reg, num_iters=100, batch_size=200
     )
-    W_final = snapshots[-1]
+    return snapshots[-1], losses
+
+
+if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
+    W_final, losses = final_run()
     plots.plot_losses(losses, data.name, stages=3)
+
 
 # %% [markdown]
 # On CIFAR-10 the loss levels off near 4, nowhere near 0: no matrix meets all these margins. All our choices are now made, so we may open the test set. Whatever it says, we report it. If we went back and changed a setting because of it, it would have become a second validation set, and we would have no test left.
 
 # %% tags=["experiment", "dataset"]
-if ready("preprocess", "predict", "train_sgd", "best_setting"):
-    test_pixels = data.test_images.reshape(len(data.test_images), -1)
-    predicted = np.ravel(predict(W_final, preprocess(test_pixels, mean_image)))
-    p = np.mean(predicted == data.test_labels)
-    error_bar = 2 * np.sqrt(p * (1 - p) / len(predicted))
+def predict_test_set():
+    W_final, _ = final_run()
+    blocks = np.array_split(data.test_images.reshape(len(data.test_labels), -1), 40)
+    samples = (np.asarray(preprocess(block, mean_image)) for block in blocks)
+    return np.concatenate([np.ravel(predict(W_final, X)) for X in samples])
+
+
+if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectorized"):
+    p = np.mean(predict_test_set() == data.test_labels)
+    error_bar = 2 * np.sqrt(p * (1 - p) / len(data.test_labels))
     print(f"{data.name}: test accuracy {p:.1%} ± {error_bar:.1%}")
 
 # %% [markdown]
@@ -496,10 +507,11 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
 #
 # ## What did it learn?
 #
-# A column of $W$ has one weight for each pixel and colour, so, leaving out the bias, we can fold it back into a picture, with middle grey for zero. A class's score is the dot product of that picture with the centred image. It is high when the image is bright where the picture is bright, and dark where it is dark. Each column is a **template**. Here are yours, above two sets from the grid that had stronger penalties.
+# A column of $W$ has one weight for each pixel and colour, so, leaving out the bias, we can fold it back into a picture, with middle grey for zero. A class's score is the dot product of that picture with the centred image. It is high when the image is bright where the picture is bright, and dark where it is dark. Each column is a **template** (or *prototype*). Here are yours, above two sets from the grid that had stronger penalties.
 
 # %% tags=["experiment", "dataset"]
-if ready("preprocess", "train_sgd", "best_setting"):
+if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
+    W_final, _ = final_run()
     plots.plot_weights(
         {"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data
     )
@@ -510,8 +522,9 @@ if ready("preprocess", "train_sgd", "best_setting"):
 # The **confusion matrix** shows what this costs. Each row takes the test images of one true class, and shows where they were sent.
 
 # %% tags=["experiment", "dataset"]
-if ready("preprocess", "predict", "train_sgd", "best_setting"):
-    plots.plot_confusion(predicted, data)
+if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectorized"):
+    plots.plot_confusion(predict_test_set(), data)
+
 
 # %% [markdown]
 # On CIFAR-10 the mistakes are far from random. Airplanes are taken for ships, which share their blue surroundings; automobiles and trucks are mixed up, and so are cats and dogs. Birds, cats and deer fare worst. More training would not mend this. The limit lies in comparing raw pixels with one template, and lesson 10 lifts it by giving the same SVM better features.
@@ -526,8 +539,11 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
 # === BEGIN MARK SCHEME ===
 #
 # - 1 point: an accuracy on 1,000 images is uncertain by about ±3 points (or has a standard error of 1.5), which is as large as the gap.
+#   - Feedback: Puts a number on how uncertain the friend's figure is.
 # - 1 point: the best of many noisy measurements is biased upwards, because the same images chose the classifier and then scored it.
+#   - Feedback: Explains what choosing the best of 200 does to the reported number.
 # - 1 point: choose on validation images, then measure the one chosen classifier on untouched test images.
+#   - Feedback: Says what the friend should have done.
 #
 # === END MARK SCHEME ===
 
@@ -547,16 +563,82 @@ if ready("preprocess", "predict", "train_sgd", "best_setting"):
 # - Fit weights on training data, choose settings on validation data, and use the test data once. On 1,000 images, an accuracy near 40% is good to ±3 points.
 # - A linear classifier on pixels is one template per class. On CIFAR-10, that is worth about 40%.
 #
-# | symbol | in code | meaning |
-# |---|---|---|
-# | $P$ | `X.shape[1]` before preprocessing | numbers in a raw image, so that $D = P + 1$ |
-# | $\eta$ | `learning_rate` | what multiplies the gradient in a step |
-# | $B$ | `batch_size` | samples in a minibatch |
-# | $\hat g$ | an entry of `dW` | a slope, estimated from a minibatch |
-# | $\sigma$ | | the standard deviation of one sample's slope |
-# | $p$ | `p` | an accuracy |
+# | symbol | in code | meaning | usually called |
+# |---|---|---|---|
+# | $P$ | `X.shape[1]` before preprocessing | numbers in a raw image, so that $D = P + 1$ | input dimension |
+# | $\eta$ | `learning_rate` | what multiplies the gradient in a step | learning rate, step size |
+# | $\eta$, reg | `best_setting` | the settings | hyperparameters |
+# | | `decay` | rates that fall in stages | step decay, a learning-rate schedule |
+# | $B$ | `batch_size` | samples in a minibatch | batch size |
+# | $\hat g$ | an entry of `dW` | a slope, estimated from a minibatch | stochastic gradient, an unbiased estimate |
+# | $\sigma$ | | the standard deviation of one sample's slope | gradient noise |
+# | $p$ | `p` | an accuracy | accuracy; $1 - p$ is the error rate |
 #
 # This ends Part I: you have built a classifier from its loss to its test score. Part II returns to two classes, and asks what the margin means in geometry, and how to find the best weights exactly.
+
+# %% [markdown]
+# ## Challenge
+#
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# We chose our rates by trying them. Now you get one run, of a fixed number of steps, on a problem that you have not seen. Nobody gives you a learning rate, so derive one. You are graded by the loss that you reach: half the points for coming within 25% of the lowest possible, and all of them for 5%.
+#
+# **The schedule.** Look again at the step in "A step too far". At the minimum the whole gradient is zero, so $W = -G / (2\,\text{reg})$, where $G$ is the exact gradient of the data loss. We only ever see noisy versions of $G$, and the cure for noise is a mean. Find the rate $\eta_t$ for steps $t = 1, 2, 3, \dots$ that makes $W$, after every step, exactly $-1 / (2\,\text{reg})$ times the mean of all the $G$'s so far.
+#
+# **To check your formula,** take one weight and $\text{reg} = 0.25$, and let the first three $G$'s be $4$, $-2$ and $7$. Wherever the weight starts, it should go to $-8$, then $-2$, then $-6$.
+#
+# **The averaging.** That schedule alone ends short of the second goal, because the weights still jitter. But you need not return the last weights that you visited. Decide what to return instead.
+
+# %% nbgrader={"grade": false, "grade_id": "descend_on_budget", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def descend_on_budget(gradient: Callable, W: np.ndarray, reg: float, steps: int) -> np.ndarray:
+    """Weights with as low a loss as you can reach, with no learning rate given.
+
+    gradient: `gradient(W)` draws a fresh minibatch, and returns its dW, penalty included.
+        The loss is a data loss with kinks, like ours, plus reg times the sum of W's squares.
+    W: the weights to start from, as floats. They must be left unchanged.
+    reg: the penalty's strength, above 0. It may be tiny or huge, as may the features.
+    steps: how many times you may call `gradient`, 100 or more.
+    Returns an array shaped like W.
+    """
+    ### BEGIN SOLUTION
+    # With this rate, W after t steps is minus the mean of the t pushes, divided by 2 * reg.
+    total, count = np.zeros(W.shape), 0
+    for t in range(1, steps + 1):
+        rate = 1 / (2 * reg * t)
+        W = W - rate * gradient(W)
+        # The first half is still on its way. The second jitters about the minimum.
+        if t > steps // 2:
+            total, count = total + W, count + 1
+    return total / count
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_descend_on_budget", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("descend_on_budget")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("descend_on_budget")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+def loss_after(steps):
+    X, rng = digit_samples(), np.random.default_rng(0)
+
+    def gradient(W):
+        rows = rng.integers(len(X), size=16)
+        return np.asarray(svm_loss_vectorized(W, X[rows], y_digits[rows], 50.0)[1])
+
+    W = np.asarray(descend_on_budget(gradient, W_zero, 50.0, steps))
+    return np.asarray(svm_loss_vectorized(W, X, y_digits, 50.0)[0]).item()
+
+
+if ready("preprocess", "descend_on_budget", "svm_loss_vectorized"):
+    for steps in (100, 900, 2700):
+        print(f"digits: {steps:4} steps reach a loss of {loss_after(steps):.2f}")
+
+# %% [markdown]
+# In 900 steps, our decaying schedule reached a loss of about 0.18 on this problem, with three rates that had to be found by trial. Yours should do about as well, with nothing to tune. On a budget of 100 steps it does badly, because its first steps are very long and take time to forget. This schedule is the heart of *Pegasos*, the SVM solver in the reading below, and returning a mean of the weights is called *Polyak–Ruppert averaging*.
 
 # %% tags=["experiment"]
 score_card("05_sgd_cifar10")

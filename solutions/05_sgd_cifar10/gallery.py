@@ -341,3 +341,72 @@ def row_by_row(accuracies, learning_rates, regs):
 def takes_close_for_equal(accuracies, learning_rates, regs):
     i, j = np.argwhere(np.isclose(accuracies, np.nanmax(accuracies)))[0]
     return learning_rates[i], regs[j]
+
+
+BUDGET = "descend_on_budget"
+
+
+def path_of(gradient, W, rates):
+    W, path = W.copy(), []
+    for rate in rates:
+        W -= rate * gradient(W)
+        path.append(W.copy())
+    return np.array(path)
+
+
+def falling(reg, steps):
+    return 0.5 / reg / np.arange(1, steps + 1)
+
+
+@right(BUDGET)
+def later_weights_count_more(gradient, W, reg, steps):
+    return np.average(path_of(gradient, W, falling(reg, steps)), axis=0, weights=range(steps))
+
+
+@right(BUDGET)
+def mean_of_the_last_tenth(gradient, W, reg, steps):
+    return path_of(gradient, W, falling(reg, steps))[-steps // 10 :].mean(axis=0).tolist()
+
+
+@right(BUDGET)
+def fading_mean_of_the_pushes(gradient, W, reg, steps):
+    pushes, smoothed = 0, 0
+    for t in range(1, steps + 1):
+        pushes = pushes + gradient(W) - 2 * reg * W
+        W = -pushes / (2 * reg * t)
+        smoothed = 0.98 * smoothed + 0.02 * W
+    return smoothed
+
+
+@right(BUDGET)
+def twice_the_rate_and_a_weighted_mean(gradient, W, reg, steps):
+    mean = W
+    for t in range(steps):
+        W = W - gradient(W) / (reg * (t + 2))
+        mean = mean + 2 / (t + 2) * (W - mean)
+    return mean
+
+
+@wrong(BUDGET, "last_weights", score=2)
+def schedule_alone(gradient, W, reg, steps):
+    return path_of(gradient, W, falling(reg, steps))[-1]
+
+
+@wrong(BUDGET, "mean_of_all", score=2)
+def averages_everything(gradient, W, reg, steps):
+    return path_of(gradient, W, falling(reg, steps)).mean(axis=0)
+
+
+@wrong(BUDGET, "constant_rate", score=0)
+def one_small_rate(gradient, W, reg, steps):
+    return path_of(gradient, W, [0.5 / reg / steps] * steps)[steps // 2 :].mean(axis=0)
+
+
+@wrong(BUDGET, score=0)
+def stages_that_suit_one_problem(gradient, W, reg, steps):
+    return path_of(gradient, W, np.repeat([0.3, 0.03, 0.003], steps // 3))[-50:].mean(axis=0)
+
+
+@wrong(BUDGET, "over_budget", score=0)
+def asks_twice_in_each_step(gradient, W, reg, steps):
+    return later_weights_count_more(lambda W: (gradient(W) + gradient(W)) / 2, W, reg, steps)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 from scipy.special import log_softmax
 from sklearn.metrics import hinge_loss
 from sklearn.preprocessing import add_dummy_feature
@@ -38,3 +39,24 @@ def test_bias_column_and_penalty():
 def test_prediction_comes_true():
     tiny = 1e-4 * np.random.default_rng(0).normal(size=7)
     assert round(reference.hinge_loss_single(tiny, 3)) == reference.prediction_tiny_weights()
+
+
+@given(scores)
+def test_with_margins_of_1_the_worst_rival_is_scikit_learns_multiclass_hinge(s):
+    s = np.append(s, 0)
+    expected = hinge_loss([1], s[None], labels=range(len(s)))
+    ones = np.ones((len(s), len(s)))
+    assert reference.worst_rival_loss(s, 1, ones) == pytest.approx(expected, abs=1e-9)
+
+
+@given(scores, st.integers(0, 10**6).map(np.random.default_rng))
+def test_the_worst_rivals_cost_is_the_least_rise_that_meets_every_margin(s, rng):
+    deltas = rng.uniform(0, 900, (len(s), len(s)))
+    leads = s[0] - s[1:]
+    rise = linprog([1], A_ub=-np.ones((len(leads), 1)), b_ub=leads - deltas[0, 1:])
+    assert reference.worst_rival_loss(s, 0, deltas) == pytest.approx(rise.fun, abs=1e-6)
+
+
+def test_the_challenges_numbers():
+    s, deltas = np.array([13.0, -7, 11]), np.array([[0.0, 25, 4], [12, 0, 12], [6, 25, 0]])
+    assert [reference.worst_rival_loss(s, label, deltas) for label in (0, 2)] == [5, 8]

@@ -37,3 +37,20 @@ def test_loss_is_lesson_ones_and_gradient_is_its_slope(inputs):
 
 def test_true_class_counts_violations_and_not_zero_costs():
     assert reference.score_gradient_single(np.array([0.0, 5, 5, 5]), 0).tolist() == [-3, 1, 1, 1]
+
+
+def squared_hinge(W, x, label):
+    return np.sum(np.delete(x @ W - (x @ W)[label] + 1, label).clip(0) ** 2)
+
+
+@given(problems)
+def test_squared_hinge_gradient_is_the_slope_of_its_loss(inputs):
+    W, x, label = inputs["W"], inputs["X"][0], inputs["y"][0]
+    slopes = approx_fprime(W.ravel(), lambda V: squared_hinge(V.reshape(W.shape), x, label))
+    assert reference.squared_hinge_gradient(W, x, label).ravel() == pytest.approx(slopes, abs=1e-4)
+
+
+def test_the_challenges_numbers():
+    W, x = np.array([[1, 1, -1, 1.5], [1, 0.5, 1, 1]]), np.array([2.0, 1])
+    assert squared_hinge(W, x, 0) == 4.25
+    assert list(reference.squared_hinge_gradient(W, x, 0)[[0, 1], [0, 3]]) == [-10, 4]

@@ -4,11 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.svm import LinearSVC, LinearSVR
 
+from course_lib.checking.rules.sgd_cifar10_challenge import Budget, objective
+from course_lib.data.rows import by_row_numbers
 from course_lib.models.sweep import train_grid
 from course_lib.reference import sgd_cifar10 as reference
 from course_lib.reference.vectorization import svm_loss_vectorized
+from tests.shipped import exercises_of
 
 seeds = st.integers(0, 10_000)
 
@@ -76,3 +79,50 @@ def test_no_setting_beats_the_best(seed, rates, regs):
     accuracies.flat[rng.integers(accuracies.size)] = np.nan
     i, j = reference.best_setting(accuracies, np.arange(rates), 10 + np.arange(regs))
     assert accuracies[i, j - 10] == np.nanmax(accuracies)
+
+
+@pytest.mark.parametrize("count", [1, 1000, 2300])
+def test_a_loss_on_row_numbers_is_the_loss_on_those_rows(count):
+    rng = np.random.default_rng(0)
+    W, X, y = rng.normal(size=(4, 3)), rng.normal(size=(50, 4)), rng.integers(3, size=50)
+    loss_fn, numbers = by_row_numbers(svm_loss_vectorized, X)
+    rows = rng.integers(50, size=count)
+    loss, dW = loss_fn(W, numbers[rows].astype(np.float32), y[rows], 0.5)
+    expected_loss, expected_dW = svm_loss_vectorized(W, X[rows], y[rows], 0.5)
+    assert loss == pytest.approx(expected_loss)
+    assert dW == pytest.approx(expected_dW)
+
+
+def test_the_challenges_numbers():
+    pushes, visited = iter([4, -2, 7, 0]), []
+
+    def gradient(W):
+        visited.append(W.item())
+        return next(pushes) + 2 * 0.25 * W
+
+    reference.descend_on_budget(gradient, np.array([123.0]), 0.25, 4)
+    assert visited[1:] == pytest.approx([-8, -2, -6])
+
+
+def budget_cases(seed):
+    (exercise,) = (e for e in exercises_of("05_sgd_cifar10") if e.name == "descend_on_budget")
+    return exercise.cases(np.random.default_rng(seed))
+
+
+def test_the_lowest_losses_are_liblinears_and_the_reference_has_room_to_spare():
+    for case in budget_cases(0):
+        X, Y, reg = (case.inputs[name] for name in ("X", "Y", "reg"))
+        solver = LinearSVR(C=1 / (2 * reg * len(X)), fit_intercept=False, tol=1e-6, max_iter=10**6)
+        best = np.transpose([solver.fit(X, column).coef_ for column in Y.T])
+        assert objective(best, case.inputs) == pytest.approx(case.facts["lowest"], abs=1e-3)
+        W = Budget(["W"]).observe(reference.descend_on_budget, case.inputs)["W"]
+        assert objective(W, case.inputs) < 1.03 * case.facts["lowest"]
+
+
+def test_a_descent_ends_at_the_same_loss_under_every_secret():
+    def losses(seed):
+        for case in budget_cases(seed):
+            W = Budget(["W"]).observe(reference.descend_on_budget, case.inputs)["W"]
+            yield objective(W, case.inputs)
+
+    assert list(losses(1)) == pytest.approx(list(losses(2)), rel=1e-9)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import approx_fprime
+from scipy.special import log_softmax
 
 from course_lib.reference import vectorization as reference
 from course_lib.reference.hinge_loss import hinge_loss_single
@@ -60,3 +62,25 @@ def test_the_prediction_comes_true():
     square = np.array([[5, 1, 2], [0, 3, 1], [4, 2, 7]])
     own = reference.true_class_scores(square, np.arange(3))
     assert (square - own)[0, 2] == reference.prediction_square_batch()
+
+
+@given(problems(), st.floats(0, 3), st.sampled_from([1, 1000]))
+def test_softmax_is_scipys_and_its_gradient_is_its_slope(problem, reg, size):
+    W, X, y = problem
+    X = size * X
+
+    def loss(flat):
+        return (
+            -np.choose(y, log_softmax(X @ flat.reshape(W.shape), axis=1).T).mean()
+            + reg * flat @ flat
+        )
+
+    value, dW = reference.softmax_loss_vectorized(W, X, y, reg)
+    assert value == pytest.approx(loss(W.ravel()))
+    assert dW.ravel() == pytest.approx(approx_fprime(W.ravel(), loss), abs=1e-4 * size)
+
+
+def test_the_challenges_numbers():
+    W, X = np.array([[1, 0, -1], [0, 0.5, 1]]), np.array([[2.0, 1], [1, 3], [-1, 1], [2, 0]])
+    loss, dW = reference.softmax_loss_vectorized(W, X, np.array([0, 1, 1, 2]), 0)
+    assert (round(loss, 3), round(dW[1, 1], 3)) == (1.826, -0.682)
