@@ -440,7 +440,7 @@ if ready("weight_gradient_single", "svm_loss_naive", "squared_hinge_gradient"):
     plots.plot_pulls(sizes, trained, X, mislabelled)
 
 # %% [markdown]
-# We took the weights of step 40, gave one sample a wrong label, and measured the size of each sample's gradient. Under the hinge, that sample is one voice among many. Under the squared hinge it pulls harder than all the others together, while those that barely violate the margin fade out. That fading is why the squared hinge has no kink, which suits many optimisers: it is the default loss of scikit-learn's `LinearSVC`. The price is that wrong labels do more harm.
+# We took the weights of step 40, gave one sample a wrong label, and measured each sample's pull: the size of its gradient. Under the hinge, that sample is one voice among many. Under the squared hinge it pulls harder than all the others together, while those that barely violate the margin fade out. That fading is why the squared hinge has no kink, which suits many optimisers: it is the default loss of scikit-learn's `LinearSVC`. The price is that wrong labels do more harm.
 
 # %% tags=["experiment"]
 score_card("02_naive_loop")
