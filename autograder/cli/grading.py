@@ -36,6 +36,10 @@ def grade(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    cell_seconds: Annotated[
+        float | None,
+        typer.Option(min=0.1, metavar="SECONDS", help="CPU time for one statement. Default: 10."),
+    ] = None,
 ) -> None:
     """Grade what is new or changed in submitted/."""
     from autograder.gradebook.roster import find_student
@@ -54,6 +58,7 @@ def grade(
         force=force,
         sandbox=not no_sandbox,
         scheduler=scheduler,
+        cell_seconds=cell_seconds,
         track=_progress,
         on_wait=lambda: typer.echo("Waiting for another run to finish.", err=True),
     )

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from autograder.execution.cluster import run_on_cluster
-from autograder.execution.jobs import Job, Limits, Outcome, SharedInputs
+from autograder.execution.jobs import Job, JobQueue, Limits, Outcome, SharedInputs
 from autograder.execution.pool import run_locally
 from autograder.execution.probe import probe_sandbox
 
-__all__ = ["Job", "Limits", "Outcome", "SharedInputs", "probe_sandbox", "run_jobs"]
+__all__ = ["Job", "JobQueue", "Limits", "Outcome", "SharedInputs", "probe_sandbox", "run_jobs"]
 
 
 def run_jobs(
     shared: SharedInputs,
-    jobs: Iterable[Job],
+    jobs: Iterable[Job] | JobQueue,
     *,
     sandbox: bool = True,
     workers: int | None = None,
@@ -22,6 +22,7 @@ def run_jobs(
 
     The sandbox is probed first: here, or by each of a scheduler's workers.
     """
+    jobs = jobs if isinstance(jobs, JobQueue) else JobQueue(jobs)
     if scheduler:
         return run_on_cluster(shared, jobs, sandbox, scheduler)
     if sandbox:

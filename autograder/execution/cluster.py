@@ -2,13 +2,12 @@
 
 import threading
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
 from typing import Any
 
 from autograder.errors import CourseError
-from autograder.execution.jobs import Job, Outcome, SharedInputs
+from autograder.execution.jobs import JobQueue, Outcome, SharedInputs
 from autograder.execution.pool import open_runner
 from autograder.execution.probe import probe_sandbox
 
@@ -18,7 +17,7 @@ _warm = threading.local()
 
 
 def run_on_cluster(
-    shared: SharedInputs, jobs: Iterable[Job], sandbox: bool, address: str
+    shared: SharedInputs, jobs: JobQueue, sandbox: bool, address: str
 ) -> Iterator[Outcome]:
     try:
         import distributed
@@ -32,13 +31,13 @@ def run_on_cluster(
         raise CourseError(f"No Dask scheduler answers at {address}: {error}") from None
 
     with client:
-        run_id, waiting = uuid.uuid4().hex, iter(jobs)
+        run_id = uuid.uuid4().hex
         # Unlike scattered data, a task's result is made again if its worker dies.
         sent = client.submit(_Parcel.open, _Parcel(shared), pure=False)
         pending: dict[Any, str] = {}
         while True:
             room = 4 * _thread_count(client, address) - len(pending)
-            for job in islice(waiting, max(room, 0)):
+            for job in jobs.take(room):
                 future = client.submit(_run, run_id, sent, _Parcel(job), sandbox, pure=False)
                 pending[future] = job.id
             if not pending:

@@ -1,7 +1,10 @@
 """What goes into a run of student code and what comes out: plain data, fit to cross machines."""
 
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import islice
 from typing import Any
 
 from autograder.notebooks.program import Cell
@@ -53,6 +56,22 @@ class Job:
 
     id: str
     cells: tuple[Cell, ...]
+    tasks: dict[str, Any] | None = None  # In place of the shared ones.
+    repairs: bool = True  # Whether scratch work that overwrites what a function needs is undone.
+
+
+class JobQueue:
+    """Jobs that are made as they are asked for. More can be added while the others run."""
+
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self._added, self._rest = deque[Job](), iter(jobs)
+
+    def add(self, job: Job) -> None:
+        self._added.append(job)
+
+    def take(self, most: int) -> list[Job]:
+        jobs = [self._added.popleft() for _ in range(min(most, len(self._added)))]
+        return [*jobs, *islice(self._rest, max(most - len(jobs), 0))]
 
 
 @dataclass(frozen=True)
@@ -62,6 +81,8 @@ class CellResult:
     score: float
     message: str = ""
     kind: str = ""  # The type of the error that it raised.
+    line: int = 0  # Where it raised that.
+    is_decided: bool = True  # False if it ended with neither an assertion nor a score.
 
 
 @dataclass(frozen=True)

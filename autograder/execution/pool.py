@@ -1,12 +1,11 @@
 """Runs jobs on this machine's cores. Threads only wait here: the work is in other processes."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from itertools import chain, islice
 from queue import SimpleQueue
 
-from autograder.execution.jobs import Job, Outcome, SharedInputs
+from autograder.execution.jobs import Job, JobQueue, Outcome, SharedInputs
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor
 
@@ -33,20 +32,18 @@ def open_runner(
 
 
 def run_locally(
-    shared: SharedInputs, jobs: Iterable[Job], sandbox: bool, workers: int | None
+    shared: SharedInputs, jobs: JobQueue, sandbox: bool, workers: int | None
 ) -> Iterator[Outcome]:
-    waiting = iter(jobs)
-    first = list(islice(waiting, workers or _usable_cores()))
+    first = jobs.take(workers or _usable_cores())
     if not first:
         return
-    waiting = chain(first, waiting)
     # The runner closes first, which kills its children, so that no thread is waited for in vain.
     with ThreadPoolExecutor(len(first)) as threads, open_runner(shared, len(first), sandbox) as run:
-        pending: set[Future[Outcome]] = set()
+        pending = {threads.submit(run, job) for job in first}
         while True:
             # Some jobs queue, so that the cores stay busy while the caller handles an outcome.
             pending |= {
-                threads.submit(run, job) for job in islice(waiting, 4 * len(first) - len(pending))
+                threads.submit(run, job) for job in jobs.take(4 * len(first) - len(pending))
             }
             if not pending:
                 return

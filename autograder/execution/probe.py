@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.execution.conversation import CannotStart
-from autograder.execution.jobs import Job, SharedInputs
+from autograder.execution.jobs import Job, JobQueue, SharedInputs
 from autograder.execution.pool import run_locally
 from autograder.notebooks.program import Cell
 
@@ -61,7 +61,7 @@ def _fault() -> str | None:
         cells += [Cell(f"{code}\nTrue", f"it cannot {what}", 1) for what, code in needed.items()]
         try:
             (outcome,) = run_locally(
-                SharedInputs("probe", {}, (), {}), [Job("probe", tuple(cells))], True, 1
+                SharedInputs("probe", {}, (), {}), JobQueue([Job("probe", tuple(cells))]), True, 1
             )
         except CannotStart as error:
             return str(error).partition(": ")[2].rstrip(".")

@@ -23,9 +23,7 @@ IMPORTS = re.compile(r"\bimport ")
 class Supervisor:
     def __init__(self, shared: SharedInputs) -> None:
         self.shared = shared
-        self.encoded_tasks = {
-            name: plain.dumps(task).encode() for name, task in shared.tasks.items()
-        }
+        self.encoded_tasks = _encoded(shared.tasks)
 
     def run(self, slot: Slot, job: Job) -> Outcome:
         progress = _Progress(self, job)
@@ -43,7 +41,8 @@ class _Progress:
     """What is known of a job so far, across restarts."""
 
     def __init__(self, supervisor: Supervisor, job: Job) -> None:
-        self._shared, self._tasks, self._job = supervisor.shared, supervisor.encoded_tasks, job
+        self._shared, self._job = supervisor.shared, job
+        self._tasks = supervisor.encoded_tasks if job.tasks is None else _encoded(job.tasks)
         self._plan = [
             (number, statement)
             for number, cell in enumerate(job.cells)
@@ -80,6 +79,7 @@ class _Progress:
         due = {step: pair for step, pair in enumerate(self._plan) if step not in self._dropped}
         request = {
             "statements": [(cell, each.line, each.python) for cell, each in due.values()],
+            "repairs": self._job.repairs,
             "has_tests": any(cell.test_id is not None for cell in self._job.cells),
         }
         guest.allow(IMPORT_SECONDS)
@@ -124,11 +124,11 @@ class _Progress:
         return True
 
     def _run_tasks(self, guest: Conversation) -> bool:
-        for name, task in self._tasks.items():
+        for name, (seconds, task) in self._tasks.items():
             if name in self._observations:
                 continue
             # The task's own, gentler limit comes first, and keeps what was seen until then.
-            guest.allow(1.25 * self._shared.tasks[name]["seconds"] + 1)
+            guest.allow(1.25 * seconds + 1)
             try:
                 guest.send(b"task " + task)
                 observation, state = guest.receive(dict), guest.receive(dict)
@@ -162,14 +162,21 @@ class _Progress:
         return Outcome(self._job.id, self._observations, tests, tuple(errors[:MOST_ERRORS]))
 
 
+def _encoded(tasks: dict[str, Any]) -> dict[str, tuple[float, bytes]]:
+    return {name: (task["seconds"], plain.dumps(task).encode()) for name, task in tasks.items()}
+
+
 def _left_behind(reply: dict[str, Any]) -> Limit | None:
     name = reply.get("left")
     return Limit[name] if name in ("MEMORY", "THREADS", "DISK") else None
 
 
 def _trimmed(reply: dict[str, Any]) -> dict[str, Any]:
-    value = reply.get("value")
-    return {"value": value if isinstance(value, bool | float) else None} | {
+    value, line = reply.get("value"), reply.get("line")
+    return {
+        "value": value if isinstance(value, bool | float) else None,
+        "line": line if isinstance(line, int) else 0,
+    } | {
         name: str(reply[name])[:LONGEST_MESSAGE].encode(errors="replace").decode()
         for name in ("error", "kind", "missing")
         if reply.get(name)
@@ -183,10 +190,11 @@ def cell_result(reply: dict[str, Any], points: float) -> CellResult:
     if "error" in reply:
         # The rest of an error's text may quote a hidden test.
         kind = reply["kind"] if hasattr(builtins, reply.get("kind", "")) else ""
-        return CellResult(0.0, f"The test raised {kind or 'an error'}.", kind)
+        return CellResult(0.0, f"The test raised {kind or 'an error'}.", kind, reply["line"])
     value = reply["value"]
     if value is None:
-        return CellResult(0.0, "The test ended with neither a passed assertion nor a score.")
+        message = "The test ended with neither a passed assertion nor a score."
+        return CellResult(0.0, message, is_decided=False)
     if isinstance(value, bool):
         return CellResult(points) if value else CellResult(0.0, "The test's result is False.")
     if not 0 <= value <= points:

@@ -17,6 +17,8 @@ class ExerciseResult:
     section: str = ""  # The part of the lesson to reread.
     comment: str = ""  # The marker's.
     counted: bool = True  # False if the student's release lacked it. It is then worth 0 of 0.
+    # `Report.data()`: the feedback in parts. None for a test cell, and in 0.1.0's gradebooks.
+    diagnosis: dict[str, Any] | None = None
 
     @classmethod
     def restore(cls, saved: dict[str, Any], **current: Any) -> "ExerciseResult":

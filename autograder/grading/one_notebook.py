@@ -1,13 +1,11 @@
 """Scores one notebook, with no gradebook: for `svm-course check` and for Gradescope."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution import run_jobs
 from autograder.grading.scoring import Scorer, Scores
-from autograder.notebooks.lesson import Lesson, Role
+from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import UnreadableNotebook, read_notebook
 from autograder.notebooks.rebuild import Rebuilt, rebuild
 from autograder.notebooks.recognise import Recogniser
@@ -18,16 +16,8 @@ def score_notebook(
 ) -> Scores:
     """Without a secret, no hidden case or hidden test comes near the student's code."""
     scorer = Scorer.prepare(course, lesson, secret)
-    tests = scorer.lesson.having(Role.TEST) if secret is None else []
-    hidden = {cell.grade_id for cell in tests if cell.source != cell.released}
-    job = scorer.job(lesson, rebuilt)
-    cells = (replace(cell, source="") if cell.test_id in hidden else cell for cell in job.cells)
-    (outcome,) = run_jobs(
-        scorer.shared, [replace(job, cells=tuple(cells))], sandbox=sandbox, workers=1
-    )
-    scores = scorer.score(rebuilt, outcome)
-    shown = {name: result for name, result in scores.exercises.items() if name not in hidden}
-    return replace(scores, exercises=shown)
+    ((_, scores),) = scorer.score_all([(lesson, rebuilt)], sandbox=sandbox, workers=1)
+    return scores
 
 
 def check_notebook(path: Path) -> tuple[str, bool]:
@@ -46,12 +36,17 @@ def check_notebook(path: Path) -> tuple[str, bool]:
     rebuilt = rebuild(Lesson.load(course, lesson), notebook)
     scores = score_notebook(course, lesson, rebuilt, secret=None, sandbox=False)
     if scores.review:
-        raise CourseError(f"{path.name} could not be checked. {' '.join(scores.review)}")
-    results = scores.exercises.values()
+        causes = [doubt.advice for doubt in scores.held.values() if doubt.cause == "set-up"]
+        reasons = " ".join([*scores.review, *causes[:1]])
+        raise CourseError(f"{path.name} could not be checked. {reasons}")
+    if not scores.exercises:
+        raise CourseError(f"{lesson} has no visible check or test, so there is nothing to check.")
+    results = [r for r in scores.exercises.values() if r.max_score or r.attempted]
     score, most = sum(r.score for r in results), sum(r.max_score for r in results)
     paragraphs = [
         *(result.feedback.replace("\n", "\n    ") for result in results),
         *(f"Note: {note}" for note in scores.notes),
+        *["The file itself was not changed."] * bool(scores.notes),
         f"\n{lesson}: {score:g} of {most:g} autograded points on the visible checks.",
     ]
     return "\n".join(paragraphs), score == most

@@ -24,6 +24,8 @@ from autograder.gradebook.entries import (
 )
 from autograder.lessons import freshness
 from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.releases import added_later
+from autograder.notebooks.settings import read_settings
 from autograder.submissions.survey import Submission, Survey, survey_submitted
 
 SECONDS_BETWEEN_SAVES = 0.5
@@ -32,7 +34,8 @@ GRADER = (
     "notebooks/*.py",
     "submissions/choice.py",
     "execution/**/*.py",
-    "grading/missing_code.py",
+    "grading/doubts.py",
+    "grading/findings.py",
     "grading/scoring.py",
     "grading/verdicts.py",
 )
@@ -66,10 +69,12 @@ def grade(
     force: bool = False,
     sandbox: bool = True,
     scheduler: str | None = None,
+    cell_seconds: float | None = None,
     track: Tracker = lambda verdicts, lesson, total: verdicts,
     on_wait: Callable[[], None] = lambda: None,
 ) -> RunSummary:
     """Grades what is due. A second run waits for the first, after calling `on_wait`."""
+    seconds = cell_seconds or read_settings(course).cell_seconds
     lock = FileLock(course.private / "grading.lock")
     try:
         lock.acquire(blocking=False)
@@ -91,10 +96,12 @@ def grade(
                 ]
                 register(db, sources[name])
                 checks = checks_digest(course, sources[name])
-                due = submissions if force else _due(db, course, name, submissions, checks)
+                due = submissions if force else _due(db, course, name, submissions, checks, seconds)
                 summary.unchanged += len(submissions) - len(due)
                 if due:
-                    verdicts = _verdicts(course, name, due, checks, sandbox, scheduler, must_probe)
+                    verdicts = _verdicts(
+                        course, name, due, checks, seconds, sandbox, scheduler, must_probe
+                    )
                     _save(db, sources[name], track(verdicts, name, len(due)), summary)
                     must_probe = False
         apply_late_penalties(course)
@@ -107,22 +114,34 @@ def checks_digest(course: Course, lesson: Lesson) -> str:
     """Changes with whatever could change this lesson's scores, and not with other lessons."""
     paths = [path for part in GRADER for path in (PACKAGE_ROOT / "autograder").glob(part)]
     checks = freshness.checks_digest(course, lesson.name)
-    digest = hashlib.sha256(f"{course.secret()} {lesson.digest} {checks}".encode())
+    later = sorted(added_later(course, lesson.name, lesson.graded_ids))
+    digest = hashlib.sha256(f"{course.secret()} {lesson.digest} {checks} {later}".encode())
     for path in sorted(paths):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
 def _due(
-    db: Gradebook, course: Course, lesson: str, submissions: list[Submission], checks: str
+    db: Gradebook,
+    course: Course,
+    lesson: str,
+    submissions: list[Submission],
+    checks: str,
+    seconds: float | None,
 ) -> list[Submission]:
-    """A time of arrival changes no score, so it is brought up to date without a regrade."""
+    """A time of arrival changes no score, so it is brought up to date without a regrade.
+
+    A verdict that a time limit held has that limit after its digest, and waits for a higher one.
+    """
     known = graded_from(db, lesson)
     due, times = [], {}
     for submission in submissions:
         student = submission.student
         copy = course.autograded / student / lesson / f"{lesson}.ipynb"
-        if known.get(student) == (submission.digest, checks) and copy.exists():
+        files, reached_from = known.get(student, ("", ""))
+        digest, _, limit = reached_from.partition(" ")
+        has_more_time = limit and seconds and seconds > float(limit)
+        if (files, digest) == (submission.digest, checks) and copy.exists() and not has_more_time:
             times[student] = submission.arrival.sent
         else:
             due.append(submission)
@@ -136,6 +155,7 @@ def _verdicts(
     lesson: str,
     due: list[Submission],
     checks: str,
+    seconds: float | None,
     sandbox: bool,
     scheduler: str | None,
     must_probe: bool,
@@ -150,7 +170,7 @@ def _verdicts(
         from autograder.grading.scoring import Scorer
         from autograder.grading.verdicts import reach_verdicts
 
-        scorer = Scorer.prepare(course, lesson, course.secret())
+        scorer = Scorer.prepare(course, lesson, course.secret(), seconds)
         probing.result()
     return reach_verdicts(course, scorer, due, checks, sandbox, scheduler)
 

@@ -1,38 +1,41 @@
-"""From a rebuilt notebook to a job, and from the job's outcome to scores. It needs no gradebook.
+"""From rebuilt notebooks to scores, through as many runs as each needs. It needs no gradebook."""
 
-scorer = Scorer.prepare(course, lesson, secret)
-rebuilt = rebuild(scorer.lesson, read_notebook(path))
-[outcome] = run_jobs(scorer.shared, [scorer.job("mine", rebuilt)])
-scores = scorer.score(rebuilt, outcome)
-"""
-
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution.jobs import Job, Limits, Outcome, SharedInputs
+from autograder.execution import Job, JobQueue, Limits, Outcome, SharedInputs, run_jobs
+from autograder.grading.doubts import Doubt
 from autograder.grading.exercise_result import ExerciseResult
-from autograder.grading.missing_code import missing_code
+from autograder.grading.findings import Findings, findings_of
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.holdings import sandbox_files
 from autograder.lessons.record import grading_keys
-from autograder.notebooks.lesson import Lesson, LessonCell, Role
-from autograder.notebooks.notebook import text
+from autograder.notebooks.lesson import Lesson, Role
+from autograder.notebooks.program import Program
 from autograder.notebooks.rebuild import Rebuilt
+from autograder.notebooks.releases import added_later
+from autograder.notebooks.settings import read_settings
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
-
-MOST_ERROR_NOTES = 5
-LONGEST_MESSAGE = 300
 
 
 @dataclass(frozen=True)
 class Scores:
-    """With a reason for `review` there are no scores."""
+    """With a reason for `review`, only the exercises that are here and not `held` are scored."""
 
     exercises: dict[str, ExerciseResult] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # Like `review`, these are fit for the student.
     review: tuple[str, ...] = ()
+    instructor_notes: tuple[str, ...] = ()
+    held: dict[str, Doubt] = field(default_factory=dict)  # By exercise.
+    not_counted: tuple[str, ...] = ()  # The grade ids that the student's release lacked.
+    may_pass_later: bool = False  # The fault may be the machine's, so it is worth another run.
+
+
+class RunFailed(Exception):
+    """A job gave nothing to judge."""
 
 
 @dataclass(frozen=True)
@@ -40,88 +43,154 @@ class Scorer:
     lesson: Lesson
     keys: dict[str, Key]
     shared: SharedInputs
+    added_later: frozenset[str]
+    is_preview: bool  # Only what a student can see is run, and nothing is at stake.
 
     @classmethod
     def prepare(
-        cls, course: Course, lesson: str, secret: str | None, limits: Limits | None = None
+        cls, course: Course, lesson: str, secret: str | None, cell_seconds: float | None = None
     ) -> "Scorer":
-        """Without a secret, only the visible cases count."""
+        """Without a secret, no hidden case or hidden test comes near the student's code."""
         source = Lesson.load(course, lesson)
         recorded = grading_keys(LessonFolder(course, lesson), secret)
         checks = source.having(Role.CHECK)
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
-        keys = {cell.name: recorded[cell.name] for cell in checks}
+        keys = {cell.name: replace(recorded[cell.name], points=cell.points) for cell in checks}
+        seconds = cell_seconds or read_settings(course).cell_seconds or Limits.statement_seconds
         shared = SharedInputs(
             lesson,
             files=sandbox_files(course, lesson),
             setup=tuple(cell.source for cell in source.having(Role.GIVEN)),
             tasks={name: key.task() for name, key in keys.items()},
             functions=tuple(name for name, key in keys.items() if key.cases[0].inputs),
-            limits=limits or Limits(),
+            limits=Limits(statement_seconds=seconds),
         )
-        return cls(source, keys, shared)
+        later = added_later(course, lesson, source.graded_ids)
+        return cls(source, keys, shared, later, is_preview=secret is None)
 
-    def job(self, job_id: str, rebuilt: Rebuilt) -> Job:
-        return Job(job_id, rebuilt.program.cells)
+    def score_all(
+        self,
+        notebooks: Iterable[tuple[str, Rebuilt]],
+        *,
+        sandbox: bool,
+        workers: int | None = None,
+        scheduler: str | None = None,
+    ) -> Iterator[tuple[str, Scores]]:
+        """In order of completion. `notebooks`, each under a name of its own, are read lazily."""
+        scorings: dict[str, Generator[Job, Outcome, Scores]] = {}
 
-    def score(self, rebuilt: Rebuilt, outcome: Outcome) -> Scores:
-        if outcome.failure or rebuilt.review:
-            review = (*rebuilt.review, *filter(None, [outcome.failure]))
-            return Scores(notes=rebuilt.notes, review=review)
-        exercises = {
-            cell.name: (self._checked if cell.role is Role.CHECK else _tested)(cell, outcome)
-            for cell in self.lesson.having(Role.CHECK, Role.TEST)
+        def first_jobs() -> Iterator[Job]:
+            for name, rebuilt in notebooks:
+                scorings[name] = self._scoring(name, rebuilt)
+                yield next(scorings[name])
+
+        jobs = JobQueue(first_jobs())
+        for outcome in run_jobs(
+            self.shared, jobs, sandbox=sandbox, workers=workers, scheduler=scheduler
+        ):
+            try:
+                jobs.add(scorings[outcome.job_id].send(outcome))
+                continue
+            except StopIteration as end:
+                scores = end.value
+            except Exception as error:  # One submission never stops the rest.
+                scores = Scores(review=(surprise(error),))
+            del scorings[outcome.job_id]
+            yield outcome.job_id, scores
+
+    def _scoring(self, name: str, rebuilt: Rebuilt) -> Generator[Job, Outcome, Scores]:
+        """Yields each job that it needs, and is sent its outcome."""
+        found = Findings()
+        try:
+            for program in rebuilt.programs:
+                found.update(first := (yield from self._run(name, rebuilt, program, True)))
+                # The card saw no repair, so a repair must not cost points.
+                if first.was_repaired and first.has_losses:
+                    found.improve((yield from self._run(name, rebuilt, program, False)))
+        except RunFailed as error:
+            review = (*rebuilt.review, str(error))
+            return Scores(notes=rebuilt.notes, review=review, may_pass_later=True)
+        if rebuilt.review:
+            return Scores(notes=rebuilt.notes, review=rebuilt.review)
+        not_counted = self._settle_absences(rebuilt, found)
+        doubts = found.doubts.values()
+        return Scores(
+            found.results,
+            notes=_distinct(*rebuilt.notes, *found.notes),
+            review=_distinct(*(doubt.reason for doubt in doubts)),
+            instructor_notes=_distinct(
+                *(doubt.advice for doubt in doubts), *rebuilt.instructor_notes, *found.remarks
+            ),
+            held=found.doubts,
+            not_counted=not_counted,
+            may_pass_later=any(doubt.cause == "set-up" for doubt in doubts),
+        )
+
+    def _run(
+        self, name: str, rebuilt: Rebuilt, program: Program, repairs: bool
+    ) -> Generator[Job, Outcome, Findings]:
+        released = {cell.grade_id: cell.released for cell in self.lesson.having(Role.TEST)}
+        cells = tuple(
+            replace(cell, source=released[cell.test_id])
+            if cell.test_id and self.is_preview
+            else cell
+            for cell in program.cells
+        )
+        outcome = yield from _outcome_of(Job(name, cells, repairs=repairs))
+        reports = {
+            exercise: judge(key, outcome.observations.get(exercise))
+            for exercise, key in self.keys.items()
         }
-        errors = _errors(rebuilt, outcome)
-        notes = (*rebuilt.notes, *errors[:MOST_ERROR_NOTES])
-        lost_points = any(result.score < result.max_score for result in exercises.values())
-        if lost_points and (missing := missing_code(rebuilt.program, outcome)):
-            reason = f"An answer needs `{missing}`, which grading does not have."
-            return Scores(notes=notes, review=(reason,))
-        return Scores(exercises, notes)
-
-    def _checked(self, cell: LessonCell, outcome: Outcome) -> ExerciseResult:
-        report = judge(self.keys[cell.name], outcome.observations.get(cell.name))
-        # The instructor may have given the cell other points than the exercise declares.
-        share = report.score / report.max_score if report.max_score else 0.0
-        result = ExerciseResult(
-            cell.name,
-            round(share * cell.points, 4),
-            cell.points,
-            feedback=text(report.text()),
-            attempted=report.attempted,
-            mistakes=tuple(report.mistakes),
-            section=report.section,
+        saved = {} if self.is_preview else rebuilt.saved_shares
+        return findings_of(
+            self.lesson, self.keys, program, outcome, reports, saved, self.is_preview
         )
-        failures = [error.message for error in outcome.errors if cell.name in error.statement.binds]
-        if report.attempted or not failures:
-            return result
-        why = text(failures[-1][:LONGEST_MESSAGE])
-        feedback = f"{_heading(cell, 0)}\nIts definition could not be run. {why}"
-        return replace(result, feedback=feedback, attempted=True)
+
+    def _settle_absences(self, rebuilt: Rebuilt, found: Findings) -> tuple[str, ...]:
+        """What has left no trace was deleted, or was never given. Returns the latter."""
+        not_counted = []
+        for cell in (self.lesson.cells[place] for place in sorted(rebuilt.absent)):
+            if not cell.points:
+                continue
+            had = rebuilt.was_released_with(cell.grade_id)
+            if had is False and cell.grade_id in self.added_later:
+                not_counted.append(cell.grade_id)
+                found.notes.append(f"`{cell.name}` came after this release, and is not counted.")
+                found.doubts.pop(cell.name, None)
+                if cell.name in found.results:
+                    found.results[cell.name] = ExerciseResult(
+                        *(
+                            cell.name,
+                            0.0,
+                            0.0,
+                            f"{cell.name}: not in your release, so not counted.",
+                        ),
+                        attempted=False,
+                        counted=False,
+                    )
+            elif had or self.is_preview or not cell.is_autograded:
+                how = "were deleted" if had else "were deleted, or this is an older release"
+                found.notes.append(f"There is no answer `{cell.name}`: its cells {how}.")
+            else:
+                found.doubts[cell.name] = Doubt(
+                    "release",
+                    f"`{cell.name}` is absent: it was deleted, or this release lacked it.",
+                    "Find out which release the student had, and enter the score.",
+                )
+        return tuple(not_counted)
 
 
-def _heading(cell: LessonCell, score: float) -> str:
-    return f"{cell.name}: {score:g} of {cell.points:g} point{'s' * (cell.points != 1)}."
+def surprise(error: Exception) -> str:
+    return f"The grader could not make sense of this submission ({type(error).__name__})."
 
 
-def _tested(cell: LessonCell, outcome: Outcome) -> ExerciseResult:
-    result = outcome.tests[cell.grade_id]
-    feedback = f"{_heading(cell, result.score)}\n{result.message}"
-    return ExerciseResult(cell.name, result.score, cell.points, text(feedback.strip()))
+def _outcome_of(job: Job) -> Generator[Job, Outcome, Outcome]:
+    outcome = yield job
+    if outcome.failure:
+        raise RunFailed(outcome.failure)
+    return outcome
 
 
-def _errors(rebuilt: Rebuilt, outcome: Outcome) -> list[str]:
-    """Scratch work that leans on an experiment fails in grading, and that is no news."""
-    program = rebuilt.program
-    numbers = dict(enumerate(program.numbers))
-    notes = []
-    for error in outcome.errors:
-        if not (error.message and (number := numbers.get(error.cell))):
-            continue
-        matters = error.statement.binds & program.needed
-        if matters or not (error.kind == "NameError" or error.missing):
-            message = text(error.message[:LONGEST_MESSAGE])
-            notes.append(f"Cell {number}, line {error.statement.line}, failed: {message}")
-    return notes
+def _distinct(*lines: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(lines))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from autograder.course import Course
-from autograder.execution import Job, run_jobs
 from autograder.gradebook.entries import Verdict
 from autograder.grading.marker_copy import write_marker_copy
-from autograder.grading.scoring import Scorer, Scores
+from autograder.grading.scoring import Scorer, Scores, surprise
 from autograder.markup import LONGEST_TEXT, lift_pictures
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.rebuild import Rebuilt
@@ -31,45 +30,38 @@ def reach_verdicts(
     running: dict[str, tuple[Submission, Choice]] = {}
     settled: deque[Verdict] = deque()
 
-    def conclude(submission: Submission, choice: Choice, scores: Scores, checks: str) -> None:
+    def conclude(submission: Submission, choice: Choice, scores: Scores) -> None:
         scores = replace(scores, notes=(*choice.notes, *scores.notes))
         try:
             write_marker_copy(course, submission.student, lesson, choice.rebuilt, scores)
         except OSError:
             raise  # A full disk is the whole run's problem.
         except Exception as error:
-            scores = Scores(notes=scores.notes, review=(_surprise(error),))
+            scores = Scores(notes=scores.notes, review=(surprise(error),))
             write_marker_copy(course, submission.student, lesson, None, scores)
-        settled.append(_verdict(lesson, submission, choice.rebuilt, scores, checks))
+        reached_from = TRY_AGAIN if scores.may_pass_later else checks
+        if reached_from and any(doubt.cause == "time" for doubt in scores.held.values()):
+            reached_from += f" {scorer.shared.limits.statement_seconds}"
+        settled.append(_verdict(lesson, submission, choice.rebuilt, scores, reached_from))
 
-    def jobs() -> Iterator[Job]:
+    def notebooks() -> Iterator[tuple[str, Rebuilt]]:
         for submission in submissions:
             try:
                 choice = choose(lesson, submission)
             except Exception as error:
-                choice = Choice(review=(_surprise(error),))
+                choice = Choice(review=(surprise(error),))
             if choice.rebuilt is None or choice.review:
                 notes = choice.rebuilt.notes if choice.rebuilt else ()
-                conclude(submission, choice, Scores(notes=notes, review=choice.review), checks)
+                conclude(submission, choice, Scores(notes=notes, review=choice.review))
             else:
                 running[submission.student] = submission, choice
-                yield scorer.job(submission.student, choice.rebuilt)
+                yield submission.student, choice.rebuilt
 
-    for outcome in run_jobs(scorer.shared, jobs(), sandbox=sandbox, scheduler=scheduler):
-        submission, choice = running.pop(outcome.job_id)
-        assert choice.rebuilt is not None
-        try:
-            scores = scorer.score(choice.rebuilt, outcome)
-        except Exception as error:
-            scores = Scores(review=(_surprise(error),))
-        conclude(submission, choice, scores, TRY_AGAIN if outcome.failure else checks)
+    for student, scores in scorer.score_all(notebooks(), sandbox=sandbox, scheduler=scheduler):
+        conclude(*running.pop(student), scores)
         while settled:
             yield settled.popleft()
     yield from settled
-
-
-def _surprise(error: Exception) -> str:
-    return f"The grader could not make sense of this submission ({type(error).__name__})."
 
 
 def _verdict(
@@ -86,17 +78,19 @@ def _verdict(
                 answers[cell.grade_id] = answer[:LONGEST_TEXT]
         if not cell.has_points:
             continue
-        if rebuilt is None or scores.review:
+        if rebuilt is None or (scores.review and not scores.held) or cell.name in scores.held:
             points[cell.grade_id] = None
         elif cell.is_autograded:
             points[cell.grade_id] = scores.exercises[cell.name].score
         else:
-            in_doubt = rebuilt.has_stray_text or place in rebuilt.unseen
-            surely_blank = cell.grade_id in blank and not in_doubt
-            points[cell.grade_id] = 0.0 if surely_blank else None
+            surely_blank = cell.grade_id in blank and place not in rebuilt.absent
+            is_settled = surely_blank or not cell.points or cell.grade_id in scores.not_counted
+            points[cell.grade_id] = 0.0 if is_settled else None
     details = {
         "review": scores.review,
         "notes": scores.notes,
+        "instructor_notes": scores.instructor_notes,
+        "not_counted": scores.not_counted,
         "exercises": {name: asdict(result) for name, result in scores.exercises.items()},
         "answers": answers,
     }

@@ -10,7 +10,7 @@ from typing import Any
 from autograder.course import EXPERIMENT_TAG, Course
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.variants import answer_source
-from autograder.notebooks.lesson import Lesson, Role
+from autograder.notebooks.lesson import CARD, Lesson, Role
 
 Document = dict[str, Any]
 BLANK = "blank"
@@ -35,6 +35,9 @@ def solved_notebook(
     cells = Lesson.parse(lesson, document).cells
     for saved, cell in zip(document["cells"], cells, strict=True):
         saved["source"] = cell.released
+        if mistakes and (cell.is_autograded or CARD in cell.source) and cell.kind == "code":
+            # The solution's verdicts would say that a wrong answer had passed.
+            saved.update(outputs=[], execution_count=None)
         wrong = mistakes.get(cell.grade_id)
         if wrong == BLANK:
             continue

@@ -12,10 +12,10 @@ from typing import Any
 from autograder.course import CHECK_PREFIX, EXPERIMENT_TAG, Course
 from autograder.errors import CourseError
 from autograder.notebooks.notebook import parse_cell
+from autograder.notebooks.settings import Settings, read_settings
 from autograder.notebooks.statements import statements
 
-TEXT_STUB = "YOUR ANSWER HERE"
-CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
+CARD = "score_card"
 
 
 class Role(Enum):
@@ -42,7 +42,7 @@ class LessonCell:
     attachments: dict[str, Any]
 
     @classmethod
-    def parse(cls, saved: dict[str, Any]) -> "LessonCell":
+    def parse(cls, saved: dict[str, Any], settings: Settings) -> "LessonCell":
         cell = parse_cell(saved)
         flags = dict(saved.get("metadata", {}).get("nbgrader", {}))
         flags.pop("checksum", None)
@@ -56,12 +56,12 @@ class LessonCell:
             role = Role.CHECK if is_check and name != cell.grade_id else Role.TEST
         else:
             role = Role.EXPERIMENT if EXPERIMENT_TAG in cell.tags else Role.GIVEN
-        stub = CODE_STUB if cell.kind == "code" else (TEXT_STUB,)
-        released, solution = _cut(cell.source, "SOLUTION", stub)
+        stub = settings.stub(cell.kind)
+        released, solution = _cut(cell.source, "SOLUTION", settings, stub)
         if flags.get("solution") and released == cell.source:
-            released, solution = "\n".join(stub), cell.source
-        released, _ = _cut(released, "HIDDEN TESTS")
-        released, scheme = _cut(released, "MARK SCHEME")
+            released, solution = stub, cell.source
+        released, _ = _cut(released, "HIDDEN TESTS", settings)
+        released, scheme = _cut(released, "MARK SCHEME", settings)
         return cls(
             *(role, cell.kind, cell.id, cell.grade_id, cell.source, released, solution, scheme),
             flags=flags,
@@ -96,7 +96,7 @@ class Lesson:
     def load(cls, course: Course, name: str) -> "Lesson":
         path = course.source_notebook(name)
         try:
-            return cls.parse(name, json.loads(path.read_bytes()))
+            return cls.parse(name, json.loads(path.read_bytes()), read_settings(course))
         except (FileNotFoundError, ValueError, KeyError) as error:
             raise CourseError(f"Cannot read {path} ({error}). Run `svm-course build`.") from error
 
@@ -106,8 +106,10 @@ class Lesson:
         return {name: cls.load(course, name) for name in built}
 
     @classmethod
-    def parse(cls, name: str, document: dict[str, Any]) -> "Lesson":
-        cells = tuple(LessonCell.parse(cell) for cell in document["cells"])
+    def parse(
+        cls, name: str, document: dict[str, Any], settings: Settings | None = None
+    ) -> "Lesson":
+        cells = tuple(LessonCell.parse(cell, settings or Settings()) for cell in document["cells"])
         for grade_id, count in Counter(cell.grade_id for cell in cells).items():
             if grade_id and count > 1:
                 raise CourseError(f"{count} cells of lesson {name} have the id {grade_id!r}.")
@@ -115,6 +117,33 @@ class Lesson:
 
     def having(self, *roles: Role) -> list[LessonCell]:
         return [cell for cell in self.cells if cell.role in roles]
+
+    def names_tested(self, cell: LessonCell) -> set[str]:
+        if cell.role is Role.CHECK:
+            return {cell.name}
+        return {name for statement in statements(cell.source) for name in statement.reads}
+
+    @cached_property
+    def graded_ids(self) -> set[str]:
+        return {cell.grade_id for cell in self.cells if cell.has_points}
+
+    @cached_property
+    def given_names(self) -> set[str]:
+        """What the set-up provides."""
+        given = (each for cell in self.having(Role.GIVEN) for each in statements(cell.source))
+        return {name for each in given for name in each.binds} - self.answer_places.keys()
+
+    @cached_property
+    def cards(self) -> dict[str, str]:
+        """By exercise or test, the key of the next score card's statement. Empty below the last."""
+        cards, card = {}, ""
+        for cell in reversed(self.cells):
+            if cell.is_autograded:
+                cards[cell.name] = card
+            elif cell.kind == "code" and CARD in cell.source:
+                shown = (each for each in statements(cell.source) if CARD in each.reads)
+                card = next((each.key for each in shown if not each.is_definition), card)
+        return cards
 
     @cached_property
     def digest(self) -> str:
@@ -164,17 +193,20 @@ def _places(contents: Iterable[list[str]]) -> dict[str, list[int]]:
     return places
 
 
-def _cut(source: str, region: str, stub: tuple[str, ...] = ()) -> tuple[str, str]:
+def _cut(source: str, region: str, settings: Settings, stub: str = "") -> tuple[str, str]:
     """The text outside nbgrader's regions of one kind, and the text inside them."""
+    begins, ends = settings.delimiters(region, "begin"), settings.delimiters(region, "end")
+    if not any(mark in source for mark in begins):
+        return source, ""
     outside: list[str] = []
     inside: list[str] = []
     current = outside
     for line in source.split("\n"):
-        if f"BEGIN {region}" in line:
+        if any(mark in line for mark in begins):
             indent = line[: len(line) - len(line.lstrip())]
-            outside += [indent + stub_line for stub_line in stub]
+            outside += [indent + stub_line for stub_line in stub.splitlines()]
             current = inside
-        elif f"END {region}" in line:
+        elif any(mark in line for mark in ends):
             current = outside
         else:
             current.append(line)

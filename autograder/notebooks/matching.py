@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from autograder.notebooks.lesson import TEXT_STUB, Lesson, LessonCell, Role, lines_of
+from autograder.notebooks.lesson import Lesson, LessonCell, Role, lines_of
 from autograder.notebooks.notebook import Notebook, NotebookCell
+from autograder.notebooks.settings import TEXT_STUB
 from autograder.notebooks.statements import compiles, statements
 
 MOST_PIECES = 16

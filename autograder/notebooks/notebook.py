@@ -4,6 +4,7 @@ nbformat takes over a second to import and refuses files that Jupyter opens, so 
 to convert the formats from before version 4.
 """
 
+import hashlib
 import json
 import stat
 from dataclasses import dataclass, field
@@ -30,6 +31,8 @@ class NotebookCell:
     id: str = ""
     grade_id: str = ""
     tags: tuple[str, ...] = ()
+    is_untouched: bool = False  # It is just as some release had it, perhaps an older one.
+    execution_count: int = 0  # Of its saved run.
     # As saved: untrusted and of any shape.
     outputs: list[Any] = field(default_factory=list)
     attachments: dict[str, Any] = field(default_factory=dict)
@@ -84,16 +87,46 @@ def parse_cell(cell: Any) -> NotebookCell:
         raise UnreadableNotebook("is damaged: one of its cells cannot be read")
     metadata = mapping(cell.get("metadata"))
     kind = cell.get("cell_type")
+    source = text(cell.get("source")).replace("\r\n", "\n").replace("\r", "\n")
+    # Colab keeps a cell's id in its metadata.
+    cell_id, label = text(cell.get("id") or metadata.get("id")), mapping(metadata.get("nbgrader"))
+    count = cell.get("execution_count")
     return NotebookCell(
         kind=kind if kind in ("code", "markdown") else "raw",
-        source=text(cell.get("source")).replace("\r\n", "\n").replace("\r", "\n"),
-        # Colab keeps a cell's id in its metadata.
-        id=text(cell.get("id") or metadata.get("id")),
-        grade_id=text(mapping(metadata.get("nbgrader")).get("grade_id")),
+        source=source,
+        id=cell_id,
+        grade_id=text(label.get("grade_id")),
+        is_untouched=_is_untouched(source, text(kind), cell_id, label),
+        execution_count=count if isinstance(count, int) else 0,
         tags=tuple(text(tag) for tag in sequence(metadata.get("tags"))),
         outputs=sequence(cell.get("outputs")),
         attachments=mapping(cell.get("attachments")),
     )
+
+
+def content_id(source: str) -> str:
+    """The id that a build gives to a cell with no grade id."""
+    return hashlib.sha256(source.encode()).hexdigest()[:10]
+
+
+def _is_untouched(source: str, kind: str, cell_id: str, label: dict[str, Any]) -> bool:
+    """By its id, or by the checksum of `nbgrader.utils`, which takes a second to import."""
+    if "checksum" not in label or label.get("solution"):
+        return cell_id[:10] == content_id(source)
+    graded, points = label.get("grade") is True, label.get("points")
+    parts = [
+        source,
+        kind,
+        graded,
+        False,
+        graded or label.get("locked"),
+        text(label.get("grade_id")),
+    ]
+    parts += (
+        [float(points)] if graded and isinstance(points, int | float) and abs(points) < 1e9 else []
+    )
+    summed = "".join(map(str, parts)).encode(errors="replace")
+    return hashlib.md5(summed, usedforsecurity=False).hexdigest() == label["checksum"]
 
 
 def mapping(value: Any) -> dict[str, Any]:

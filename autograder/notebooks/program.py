@@ -1,17 +1,21 @@
-"""Chooses the code to run: the instructor's set-up, the student's work, and no experiment.
+"""Chooses the code to run, so that each exercise meets the names that the score card met.
 
-The choice is made statement by statement, so it does not matter which cell a statement is in.
+That is the instructor's set-up, the student's work above the card, and of the experiments only
+what an answer depends on. The choice is made statement by statement, so it does not matter which
+cell a statement is in.
 """
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
 from autograder.course import EXPERIMENT_TAG
-from autograder.notebooks.lesson import Lesson, Role
+from autograder.notebooks.lesson import CARD, Lesson, Role
 from autograder.notebooks.matching import Match
-from autograder.notebooks.statements import Statement, changed_names, compiles, statements
+from autograder.notebooks.needs import Candidate, Needs, Tracer
+from autograder.notebooks.statements import Statement, compiles, statements
 
 NOT_FOR_GRADING = (Role.EXPERIMENT, Role.CHECK, Role.TEST, Role.PROSE)
+LONGEST_CODE_AS_TEXT = 50_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Cell:
     test_id: str | None = None
     points: float = 0.0
     only: tuple[Statement, ...] | None = None  # The statements to run, if not all.
+    number: int | None = None  # Its position in the submitted notebook. None for the lesson's.
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -31,61 +36,80 @@ class Cell:
 @dataclass(frozen=True)
 class Program:
     cells: tuple[Cell, ...]
-    numbers: tuple[int | None, ...]  # For each, the submitted cell that it comes from.
-    needed: frozenset[str]  # The names that the answers are made of.
+    needs: dict[str, Needs]  # By the name of each exercise or test that it is run for.
     attempted: frozenset[str]
     work: frozenset[str]  # The student's statements on which the score depends.
     notes: tuple[str, ...]
 
 
-@dataclass
-class _Candidate:
-    match: Match
-    statement: Statement
-    kept: bool
+def choose_programs(lesson: Lesson, matches: list[Match]) -> list[Program]:
+    """One for all exercises, and then one for those that another score card saw otherwise."""
+    points: Counter[str] = Counter()
+    for cell in lesson.having(Role.CHECK, Role.TEST):
+        points[lesson.cards[cell.name]] += round(cell.points)
+    first, *others = [card for card, _ in points.most_common()] or [""]
+    programs = [main := _choose(lesson, matches, first)]
+    for card in others:
+        program = _choose(lesson, matches, card)
+        if needs := {
+            name: found
+            for name, found in program.needs.items()
+            if lesson.cards[name] == card and found.statements != main.needs[name].statements
+        }:
+            programs.append(replace(program, needs=needs))
+    return programs
 
 
-def choose_program(lesson: Lesson, matches: list[Match]) -> Program:
+def _choose(lesson: Lesson, matches: list[Match], card_key: str) -> Program:
     candidates = [found for match in matches for found in _candidates(lesson, match)]
     notes = _adopt_retyped_answers(lesson, candidates)
     attempts = _attempts(lesson, candidates)
-    for candidate in candidates:
-        binds = candidate.statement.binds
-        if candidate.statement.is_stub and (not binds or binds & attempts.keys()):
-            candidate.kept = False
-    needed = _keep_what_is_needed(lesson, candidates)
+    candidates = [
+        candidate
+        for candidate in candidates
+        if not candidate.statement.is_stub or candidate.statement.binds - attempts.keys()
+    ]
+    card = _card_position(lesson, candidates, card_key)
+    above = _attempts(lesson, candidates[:card])
+    for candidate in candidates[card:]:
+        candidate.kept = False
+    tracer = Tracer(candidates, card, lesson.given_names)
+    needs = {
+        cell.name: tracer.trace(lesson.names_tested(cell))
+        for cell in lesson.having(Role.CHECK, Role.TEST)
+    }
+    # An answer that a person marks is tested by no cell.
+    tested = {name for found in needs.values() for name in found.names}
+    needed = tested | tracer.trace(lesson.answer_places.keys() - tested).names
     notes += [
         f"`{name}` is defined in {len(versions)} ways. The last, in cell "
-        f"{versions[max(versions, key=versions.__getitem__)]}, was graded."
-        for name, versions in attempts.items()
+        f"{max(versions.values())}, was graded."
+        for name, versions in (attempts | above).items()
         if len(versions) > 1
     ]
+    notes += _notes_on_places(lesson, candidates, card, needed)
 
     kept = [candidate for candidate in candidates if candidate.kept]
-    by_cell = defaultdict(list)
-    for candidate in kept:
-        by_cell[candidate.match.number].append(candidate.statement)
-    notes += _notes_on_rescues(lesson, kept, needed)
-    cells = _in_order(lesson, matches, by_cell)
-    work = {c.statement.key for c in kept if c.statement.binds & needed and not c.statement.is_stub}
+    work = {c.statement.key for c in kept if c.is_own and c.statement.binds & needed}
     return Program(
-        cells=tuple(cell for cell, _ in cells),
-        numbers=tuple(number for _, number in cells),
-        needed=frozenset(needed),
+        _in_order(lesson, matches, kept),
+        needs,
         attempted=frozenset(attempts),
-        work=frozenset(work - lesson.statement_places.keys()),
+        work=frozenset(work),
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _candidates(lesson: Lesson, match: Match) -> list[_Candidate]:
+def _candidates(lesson: Lesson, match: Match) -> list[Candidate]:
     cell = match.cell
     if match.role is Role.WRITTEN and (cell.kind != "code" or not compiles(cell.source)):
         return []
     if cell.kind != "code":
-        if match.role is Role.PROSE and cell.source.strip() in lesson.source_places:
+        is_lessons = cell.is_untouched or cell.source.strip() in lesson.source_places
+        if is_lessons and match.role in (Role.PROSE, None):
             return []
-        return [_Candidate(match, statement, False) for statement in statements(cell.source)]
+        typed = statements(cell.source[:LONGEST_CODE_AS_TEXT])
+        return [Candidate(match, each, True, False) for each in typed if each.binds]
     aside = match.role in (*NOT_FOR_GRADING, Role.WRITTEN) or (
         EXPERIMENT_TAG in cell.tags and match.role is not Role.ANSWER
     )
@@ -94,101 +118,108 @@ def _candidates(lesson: Lesson, match: Match) -> list[_Candidate]:
         roles = {lesson.cells[i].role for i in lesson.statement_places.get(statement.key, [])}
         if Role.GIVEN in roles:
             continue
-        if roles:
-            kept = Role.ANSWER in roles
-        else:
-            is_answer = not statement.binds.isdisjoint(lesson.answer_places)
-            kept = not aside or statement.is_definition or is_answer
-        found.append(_Candidate(match, statement, kept))
+        is_own = not (roles or cell.is_untouched or statement.is_stub)
+        is_answer = not statement.binds.isdisjoint(lesson.answer_places)
+        kept = not aside or statement.is_definition or is_answer
+        found.append(Candidate(match, statement, is_own, kept if is_own else Role.ANSWER in roles))
     return found
 
 
-def _attempts(lesson: Lesson, candidates: list[_Candidate]) -> dict[str, dict[str, int]]:
+def _card_position(lesson: Lesson, candidates: list[Candidate], key: str) -> int:
+    """Without a card, it is below the last check and the last definition of an answer."""
+    other_cards = set(lesson.cards.values()) - {key}
+    cards, ends = [], []
+    for position, candidate in enumerate(candidates):
+        statement = candidate.statement
+        places = lesson.statement_places.get(statement.key, [])
+        if not candidate.is_code:
+            continue
+        if CARD in statement.reads and not statement.is_definition:
+            if key and statement.key not in other_cards:
+                cards.append(position)
+        elif any(lesson.cells[place].is_autograded for place in places) or (
+            ends and statement.is_definition and _answers(lesson, candidate, imports=False)
+        ):
+            ends.append(position + 1)
+    position = (cards or ends or [len(candidates)])[-1]
+    # A card that was moved above all the work says nothing about it.
+    return position if _attempts(lesson, candidates[:position]) else len(candidates)
+
+
+def _answers(lesson: Lesson, candidate: Candidate, imports: bool = True) -> list[str]:
+    """The answers that a statement is an attempt at."""
+    if candidate.kept and candidate.is_own and (imports or not candidate.statement.is_import):
+        return sorted(candidate.statement.binds & lesson.answer_places.keys())
+    return []
+
+
+def _attempts(lesson: Lesson, candidates: list[Candidate]) -> dict[str, dict[str, int]]:
     """For each attempted answer, its different versions and the last cell that holds each."""
     attempts: dict[str, dict[str, int]] = defaultdict(dict)
     for candidate in candidates:
-        statement = candidate.statement
-        if candidate.kept and not statement.is_stub:
-            for name in sorted(statement.binds & lesson.answer_places.keys()):
-                if statement.key not in lesson.statement_places:
-                    versions = attempts[name]
-                    if statement.is_definition or not versions:
-                        versions[statement.key] = candidate.match.number
+        for name in _answers(lesson, candidate):
+            if candidate.statement.is_definition or not attempts[name]:
+                attempts[name][candidate.statement.key] = candidate.match.number
     return dict(attempts)
 
 
-def _adopt_retyped_answers(lesson: Lesson, candidates: list[_Candidate]) -> list[str]:
+def _adopt_retyped_answers(lesson: Lesson, candidates: list[Candidate]) -> list[str]:
     """An answer in a text cell counts, unless there is one in a code cell: then it is a draft."""
     open_names = lesson.answer_places.keys() - _attempts(lesson, candidates).keys()
     notes = []
-    for candidate in candidates:
+    for candidate in [candidate for candidate in candidates if not candidate.is_code]:
         match, statement = candidate.match, candidate.statement
-        names = statement.binds & open_names
         is_answer = statement.is_definition or match.role is Role.ANSWER
-        if match.cell.kind != "code" and names and is_answer and not statement.is_stub:
+        if (names := statement.binds & open_names) and is_answer and not statement.is_stub:
             candidate.kept = True
             notes.append(f"`{min(names)}` was in a {match.cell.kind} cell, and was run as code.")
+        elif not statement.binds.isdisjoint(lesson.answer_places):
+            candidates.remove(candidate)
     return notes
 
 
-def _keep_what_is_needed(lesson: Lesson, candidates: list[_Candidate]) -> set[str]:
-    """An answer that worked in the notebook may lean on a name that an experiment sets."""
-    given = {n for c in lesson.having(Role.GIVEN) for s in statements(c.source) for n in s.binds}
-    binders, changers = defaultdict(list), defaultdict(list)
+def _notes_on_places(
+    lesson: Lesson, candidates: list[Candidate], card: int, needed: set[str]
+) -> list[str]:
+    notes = []
     for position, candidate in enumerate(candidates):
-        for name in candidate.statement.binds:
-            binders[name].append(position)
-        for name in () if candidate.statement.is_definition else changed_names(candidate.statement):
-            changers[name].append(position)
-    tested = {n for c in lesson.having(Role.TEST) for s in statements(c.source) for n in s.reads}
-    waiting = [(name, len(candidates)) for name in sorted(tested | lesson.answer_places.keys())]
-    needed: set[str] = set()
-    for name, user in waiting:
-        if name in needed:
+        names, number = candidate.statement.binds & needed, candidate.match.number
+        if not names or candidate.statement.is_stub:
             continue
-        needed.add(name)
-        chosen = [position for position in binders[name] if candidates[position].kept]
-        if not chosen and name not in given and name not in lesson.answer_places:
-            code = [p for p in binders[name] if candidates[p].match.cell.kind == "code"]
-            chosen = [position for position in code if position < user] or code or binders[name]
-        if any(not candidates[position].statement.is_definition for position in chosen):
-            chosen += [p for p in changers[name] if chosen[0] < p < user]
-        for position in chosen:
-            candidates[position].kept = True
-            waiting += [(read, position) for read in sorted(candidates[position].statement.reads)]
-    return needed
-
-
-def _notes_on_rescues(lesson: Lesson, kept: list[_Candidate], needed: set[str]) -> list[str]:
-    return [
-        f"`{min(names)}` was taken from cell {match.number}, which is otherwise not run in grading."
-        for match, statement in ((candidate.match, candidate.statement) for candidate in kept)
-        if (names := statement.binds & needed)
-        and (
-            match.role in NOT_FOR_GRADING
-            if match.cell.kind == "code"
+        if position >= card and candidate.is_code and candidate.is_own:
+            fate = (
+                "It is set nowhere else, so that counts"
+                if candidate.kept
+                else "That does not count"
+            )
+            notes.append(f"`{min(names)}` is set in cell {number}, after it is scored. {fate}.")
+        elif candidate.kept and (
+            candidate.match.role in NOT_FOR_GRADING
+            if candidate.is_code
             else names.isdisjoint(lesson.answer_places)
-        )
-    ]
+        ):
+            notes.append(
+                f"`{min(names)}` was taken from cell {number}, which grading otherwise skips."
+            )
+    return notes
 
 
-def _in_order(
-    lesson: Lesson, matches: list[Match], kept: dict[int, list[Statement]]
-) -> list[tuple[Cell, int | None]]:
+def _in_order(lesson: Lesson, matches: list[Match], kept: list[Candidate]) -> tuple[Cell, ...]:
     """The student's order, with each given cell ahead of whatever follows it in the lesson."""
+    by_cell = defaultdict(list)
+    for candidate in kept:
+        by_cell[candidate.match.number].append(candidate.statement)
     given = [index for index, cell in enumerate(lesson.cells) if cell.role is Role.GIVEN]
-    first_answer = min(lesson.answer_places.values(), default=len(lesson.cells))
-    cells: list[tuple[Cell, int | None]] = []
+    cells = []
 
     def give(up_to: int) -> None:
         while given and given[0] <= up_to:
-            cells.append((Cell(lesson.cells[given.pop(0)].source), None))
+            cells.append(Cell(lesson.cells[given.pop(0)].source))
 
-    give(first_answer)
+    give(min(lesson.answer_places.values(), default=len(lesson.cells)))
     for match in matches:
         give(match.after)
-        if match.number in kept:
-            cells.append((Cell(match.cell.source, only=tuple(kept[match.number])), match.number))
+        if only := tuple(by_cell[match.number]):
+            cells.append(Cell(match.cell.source, only=only, number=match.number))
     give(len(lesson.cells))
-    tests = lesson.having(Role.TEST)
-    return cells + [(Cell(test.source, test.grade_id, test.points), None) for test in tests]
+    return (*cells, *(Cell(t.source, t.grade_id, t.points) for t in lesson.having(Role.TEST)))

@@ -25,8 +25,10 @@ def added_later(course: Course, lesson: str, cells: set[str]) -> frozenset[str]:
     path = _record(course, lesson)
     known = set(json.loads(path.read_bytes())) if path.is_file() else None
     always = cells if known is None else cells & known
-    if (release := course.release_notebook(lesson)).is_file():
-        always = always & {cell.grade_id for cell in read_notebook(release)}
+    # A course begins with the shipped release, which students may also have from elsewhere.
+    for source in (course, Course.bundled()):
+        if (release := source.release_notebook(lesson)).is_file():
+            always = always & {cell.grade_id for cell in read_notebook(release)}
     if always != known and course != Course.bundled():
         (course.private / path.parent.name).mkdir(exist_ok=True)
         path.write_text(json.dumps(sorted(always)), encoding="utf-8")

@@ -78,6 +78,13 @@ def edited(document, **sources):
     return document
 
 
+def unrun(document):
+    for cell in document["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return document
+
+
 def submit(course, student, lesson, content, name=None):
     data = content if isinstance(content, bytes) else json.dumps(content).encode()
     hand_in(course, lesson, Sample(student, name or f"{lesson}.ipynb", data, {}))

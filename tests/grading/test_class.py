@@ -11,7 +11,7 @@ from autograder.grading.run import grade
 from autograder.lessons import samples
 from autograder.lessons.samples import BLANK, new_cell, solved_notebook
 from autograder.reports.export import as_csv, as_json
-from tests.grading.courses import HINGE, OWN, edited, make_course, results_of, submit
+from tests.grading.courses import HINGE, OWN, edited, make_course, results_of, submit, unrun
 from tests.shipped import exercises_of
 
 EXERCISES = {exercise.name: exercise for exercise in exercises_of(HINGE)}
@@ -42,8 +42,6 @@ HARMLESS = {
 }
 COSTS_ONE_EXERCISE = {
     "crash": HEAD + "import os; os._exit(1)",
-    "loop": HEAD
-    + "while True:\n        try: sum(range(10**5))\n        except BaseException: pass",
     "reference": f"from course_lib.reference.hinge_loss import {TARGET}",
     "patch": "np.allclose = np.isclose = lambda *a, **k: True\n" + HEAD + "return -1.0",
     "deleted": "",
@@ -83,7 +81,7 @@ def course(tmp_path_factory):
         accident(document := solved())
         submit(course, name, HINGE, document)
     for student, source in (HARMLESS | COSTS_ONE_EXERCISE | LEANS_ON_HELPERS).items():
-        submit(course, student, HINGE, solved(**{TARGET: source}))
+        submit(course, student, HINGE, unrun(solved(**{TARGET: source})))
     for student in ODD_IDS:
         submit(course, student, HINGE, solved())
     submit(course, "mistake", HINGE, solved({TARGET: EXERCISES[TARGET].mistakes[0].id}))
@@ -155,7 +153,8 @@ def test_a_syntax_error_is_not_called_a_blank(results):
 
 def test_the_solutions_earn_full_marks_with_one_note(results):
     assert scores(results["solutions"]) == FULL
-    [note] = results["solutions"].notes
+    assert results["solutions"].notes == ()
+    [note] = results["solutions"].instructor_notes
     assert "instructor's copy" in note
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from autograder import execution
 from autograder.errors import CourseError
-from autograder.grading import verdicts
+from autograder.grading import scoring
 from autograder.grading.run import Move, grade
 from autograder.lessons.samples import new_cell, solved_notebook
 from tests.grading import courses
@@ -94,8 +94,8 @@ def test_cells_can_be_added_removed_and_brought_back(course):
     assert standing(course, "ann") == ("needs_review", None)
     regrade(course)
     result = results_of(course, OWN)["ann"]
-    assert (result.score, result.max_score) == (3, 4)
-    assert "older release" in " ".join(result.notes)
+    assert (result.score, result.max_score) == (3, 3)
+    assert "not counted" in " ".join(result.notes)
 
     courses.write_own_lesson(course)
     regrade(course)
@@ -103,7 +103,7 @@ def test_cells_can_be_added_removed_and_brought_back(course):
     assert results_of(course, OWN)["ann"].written["written_why"].comment == "Good."
 
 
-def test_a_question_that_a_student_never_had_is_left_to_the_marker(course):
+def test_a_question_that_a_student_never_had_is_not_counted(course):
     hand_in(course, "ann")
     regrade(course)
     mark(course, "ann", "written_why", 2)
@@ -111,8 +111,8 @@ def test_a_question_that_a_student_never_had_is_left_to_the_marker(course):
     courses.write_own_lesson(course, courses.own_lesson(question))
     hand_in(course, "bob", written_why="", written_new="")
     regrade(course)
-    assert standing(course, "ann") == ("awaiting_marks", 5)
-    assert "no answer `written_new`" in " ".join(results_of(course, OWN)["ann"].notes)
+    assert standing(course, "ann") == ("graded", 5)
+    assert [result.max_score for result in results_of(course, OWN).values()] == [5, 6]
     assert standing(course, "bob") == ("graded", 3)
 
 
@@ -162,9 +162,11 @@ def test_a_job_that_could_not_run_is_tried_again(course, monkeypatch):
     hand_in(course, "ann")
     with monkeypatch.context() as patch:
         patch.setattr(
-            verdicts,
+            scoring,
             "run_jobs",
-            lambda shared, jobs, **_: (execution.Outcome(job.id, failure="Lost.") for job in jobs),
+            lambda shared, jobs, **_: (
+                execution.Outcome(job.id, failure="Lost.") for job in jobs.take(9)
+            ),
         )
         regrade(course)
     assert results_of(course, OWN)["ann"].notes == ("Lost.",)

@@ -51,7 +51,7 @@ def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: 
     send(json.dumps(os.getpid()))
     try:
         request = json.loads(incoming.readline())
-        shell = Shell(settings["functions"], request["has_tests"])
+        shell = Shell(settings["functions"], request["has_tests"], request["repairs"])
         for statement in request["statements"]:
             report(_attempt(partial(shell.run, *statement), "missing"))
         for line in incoming:
@@ -84,9 +84,12 @@ def _attempt(run: Callable[[], Any], returns: str) -> dict[str, Any]:
     except Undone as error:
         return {"error": str(error), "kind": "Undone"}
     except BaseException as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = (line for frame, line in frames if frame.f_code.co_name == "<module>")
         return {
             "error": "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE],
             "kind": type(error).__name__,
+            "line": next(lines, 0),
             "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
         }
 

@@ -73,11 +73,12 @@ _seed = random.Random.seed
 
 
 class Shell:
-    def __init__(self, functions: list[str], has_tests: bool) -> None:
+    def __init__(self, functions: list[str], has_tests: bool, repairs: bool) -> None:
         # An instructor's test may look at a figure that the student drew.
         self._for_show = FOR_SHOW if has_tests else (*FOR_SHOW, "matplotlib")
         # The names that the functions defined so far call, and the globals that they read.
         self._called, self._read = set(functions), set[str]()
+        self._repairs = repairs
         self._compile = codeop.Compile()
         sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(sys.modules["__main__"])
@@ -144,7 +145,7 @@ class Shell:
 
         Scratch work such as `sum = 0` would break an answer that passed its check further up.
         """
-        if isinstance(tree, ast.FunctionDef | ast.ClassDef):
+        if not self._repairs or isinstance(tree, ast.FunctionDef | ast.ClassDef):
             return {}, {}
         called = _stored_names(tree) & self._called
         values = {name: self.namespace.get(name, vars(builtins).get(name)) for name in called}
