@@ -12,7 +12,7 @@ from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
-from traitlets import Bool, Unicode
+from traitlets import Bool, Float, Unicode
 from traitlets.config import Configurable
 
 from autograder.course import Course
@@ -35,6 +35,7 @@ class CourseEngine(Configurable):
     enabled = Bool(False, help="Whether `nbgrader autograde` runs `svm-course grade`.", config=True)
     sandbox = Bool(True, help="False runs student code with all your own rights.", config=True)
     scheduler = Unicode("", help="The address of a Dask scheduler to run on.", config=True)
+    cell_seconds = Float(10, help="CPU time for one statement. `grade` reads it too.", config=True)
 
 
 def install() -> None:

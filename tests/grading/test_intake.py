@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from autograder.course import Course
 from autograder.lessons import samples
 from autograder.lessons.samples import new_cell
-from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.notebook import MAX_CELLS, UnreadableNotebook, parse_notebook
 from autograder.notebooks.rebuild import rebuild
 from autograder.notebooks.recognise import Recogniser
@@ -212,6 +212,18 @@ def test_every_lesson_survives_every_accident(lesson):
         repaired = rebuild(BUNDLED[lesson], parsed(document))
         assert repaired.work == expected.work, accident
         assert repaired.notes and not repaired.review, accident
+
+
+def test_an_assignment_is_told_from_the_lessons_that_it_is_made_of():
+    first, second, *_ = BUNDLED.values()
+    both = Lesson("both", first.cells + second.cells, {})
+    recogniser = Recogniser([*BUNDLED.values(), both])
+    for lesson in (first, second, both):
+        notebook = parsed({"cells": [new_cell(c.released, c.kind) for c in lesson.cells]})
+        for expected in (None, first.name, second.name, "both"):
+            assert recogniser.lesson_of(notebook, expected) == lesson.name
+    bare = parsed({"cells": [new_cell(cell.source) for cell in first.having(Role.ANSWER)]})
+    assert [recogniser.lesson_of(bare, name) for name in (None, "both")] == [first.name, "both"]
 
 
 def test_an_unrelated_notebook_is_no_lesson():
