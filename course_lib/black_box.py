@@ -1,24 +1,32 @@
-"""The exact optimum of a small hard-margin problem, for lesson 07 to test its identities on."""
+"""The exact optimum of a small hard-margin problem, for lesson 07 to test its identities on.
+
+scikit-learn does the solving, so that this file holds no exercise's answer.
+"""
 
 import numpy as np
-from scipy.optimize import nnls
+from scipy.optimize import linprog
 
 
 def find_optimum(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
-    """Returns (w, b, alpha), or raises ValueError if the classes cannot be separated.
+    """Returns (w, b, alpha), or raises ValueError if the classes cannot be separated."""
+    from sklearn.svm import SVC
 
-    This is Lawson and Hanson's least-distance method, with one unknown for each pair of opposite
-    points. That suits a few dozen points, and no more.
-    """
-    plus, minus = X[y > 0], X[y < 0]
-    halves = (plus[:, None] - minus).reshape(-1, X.shape[1]) / 2
-    system = np.vstack([halves.T, np.ones(len(halves))])
-    target = np.append(np.zeros(X.shape[1]), 1)
-    pairs, distance = nnls(system, target)
-    if distance < 1e-6:
+    rows = np.column_stack([X, np.ones(len(y))])
+    # With so high a cap, SVC would take very long to give up.
+    separable = linprog(0 * rows[0], -y[:, None] * rows, -np.ones(len(y)), bounds=(None, None))
+    if not separable.success:
         raise ValueError("No boundary separates the classes.")
-    w = (system @ pairs)[:-1] / distance**2
-    shares = pairs.reshape(len(plus), len(minus)) / (2 * distance**2)
-    alpha = np.empty(len(y))
-    alpha[y > 0], alpha[y < 0] = shares.sum(axis=1), shares.sum(axis=0)
-    return w, float(1 - min(plus @ w)), alpha
+    centre = X.mean(axis=0)
+    svc = SVC(kernel="linear", C=1e12, tol=1e-9).fit(X - centre, y)
+
+    # SVC keeps its dot products in single precision. One correction puts its support vectors
+    # exactly on their edges.
+    support, points = svc.support_, X[svc.support_] - centre
+    ones = np.ones((len(points), 1))
+    system = np.block([[points @ points.T, ones], [ones.T, 0]])
+    found = np.append(svc.dual_coef_, svc.intercept_)
+    found += np.linalg.lstsq(system, np.append(y[support], 0) - system @ found, rcond=1e-10)[0]
+    alpha = np.zeros(len(y))
+    alpha[support] = np.abs(found[:-1])
+    w = found[:-1] @ points
+    return w, float(found[-1] - w @ centre), alpha

@@ -10,6 +10,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from course_lib.features.settings import Settings
+from course_lib.progress import progress
 
 Stage = Callable[..., np.ndarray]
 
@@ -58,8 +59,8 @@ class Extractor:
         white -= self.mean_patch @ self.whitener
         return _float32(self.stages.encode(white, self.dictionary)).reshape(*patches.shape[:3], -1)
 
-    def transform(self, images: np.ndarray) -> np.ndarray:
-        """One float32 row of features for each image, computed on all cores."""
+    def transform(self, images: np.ndarray, title: str = "") -> np.ndarray:
+        """One float32 row of features for each image, on all cores. A title shows progress."""
         features = np.empty((len(images), self._features(images[:1]).shape[1]), np.float32)
         views = 2 if self.settings.mirror else 1
         step = max(1, CHUNK_VALUES // (views * self.maps(images[:1]).size))
@@ -69,7 +70,10 @@ class Extractor:
 
         # BLAS would share out only the products; a thread for each core shares out every stage.
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as threads:
-            list(threads.map(fill, range(0, len(images), step)))
+            starts = range(0, len(images), step)
+            filled = threads.map(fill, starts)
+            for _ in progress(starts, title) if title else starts:
+                next(filled)
         return features
 
     def _features(self, images: np.ndarray) -> np.ndarray:
@@ -102,9 +106,12 @@ def sample_patches(
 
 
 def learn(
-    images: np.ndarray, stages: Stages, settings: Settings, seed: int | None = 0
+    images: np.ndarray, stages: Stages, settings: Settings, seed: int | None = 0, title: str = ""
 ) -> Extractor:
-    """Learn a whitening matrix and a dictionary from (N, height, width, channels) images."""
+    """Learn a whitening matrix and a dictionary from (N, height, width, channels) images.
+
+    A title shows progress.
+    """
     rng = np.random.default_rng(seed)
     raw = sample_patches(images, stages, settings, rng)
     # Tied to the pixels' variance, so that 0..255, 0..16 and 0..1 images behave alike.
@@ -120,7 +127,8 @@ def learn(
     start = np.resize(white, (settings.n_filters, white.shape[1]))
     start = start + rng.normal(scale=1e-3, size=start.shape)
     dictionary = _float32(start / np.linalg.norm(start, axis=1, keepdims=True))
-    for _ in range(settings.n_rounds):
+    rounds = range(settings.n_rounds)
+    for _ in progress(rounds, title) if title else rounds:
         dictionary = _float32(stages.dictionary_step(white, dictionary))
     extractor = Extractor(stages, settings, contrast_eps, mean_patch, whitener, dictionary)
     if not settings.decorrelate:

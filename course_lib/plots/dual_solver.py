@@ -21,6 +21,20 @@ from course_lib.plots.style import (
 )
 
 
+class Recording(list[np.ndarray]):
+    """The multipliers at the start and after each step, with whose they are and how they ended."""
+
+    solver = "your solver"
+    finished = True
+
+
+def describe(history: Sequence[np.ndarray]) -> str:
+    steps = f"{len(history) - 1} steps"
+    if not isinstance(history, Recording):
+        return steps
+    return f"{history.solver}, {steps if history.finished else f'cut off after {steps}'}"
+
+
 @picture
 def plot_clipped_step() -> Drawing:
     """The second step of the worked example, from alpha = (1/18, 0, 1/18)."""
@@ -111,13 +125,13 @@ def objective_bounds(
 
 @picture
 def plot_convergence(X: np.ndarray, y: np.ndarray, history: Sequence[np.ndarray]) -> Drawing:
-    fig, (multipliers, bounds, gap) = figure(1, 3, size=(9, 3.3))
+    fig, (multipliers, bounds, gap) = figure(1, 3, size=(9, 3.5))
     alphas, (dual, primal) = np.array(history), objective_bounds(X, y, history)
     for index in np.flatnonzero(alphas.any(axis=0)):
         stays = alphas[-1, index] > 1e-9
         colour = GREY if not stays else BLUE if y[index] > 0 else ORANGE
         multipliers.plot(alphas[:, index], "-" if stays else ":", color=colour)
-    multipliers.set(ylabel="α", title="Multipliers (dotted: end at 0)")
+    multipliers.set(ylabel="α", title="Multipliers (dotted: now at 0)")
     bounds.plot(primal, "--", color=RED, label="primal")
     bounds.plot(dual, color=GREEN, label="dual")
     bounds.set(ylim=(0, 2.2 * dual[-1]), ylabel="objective", title="The optimum is in between")
@@ -126,6 +140,7 @@ def plot_convergence(X: np.ndarray, y: np.ndarray, history: Sequence[np.ndarray]
     gap.set(ylabel="primal − dual", title="The gap closes")
     for axes in (multipliers, bounds, gap):
         axes.set(xlabel="step", xlim=(0, len(history) - 1))
+    fig.suptitle(f"SMO: {describe(history)}")
     return fig, (
         "Three plots against the step number. A few multipliers rise and level off while others "
         "return to zero. The dual objective climbs to meet the primal objective, and the gap "
@@ -141,7 +156,7 @@ def plot_xor_runs(runs: dict[float, Sequence[np.ndarray]]) -> Drawing:
     for (C, history), style in zip(runs.items(), ("-", "--", ":"), strict=False):
         largest = np.pad(np.max(history, axis=1), (0, longest - len(history)), "edge")
         steps = len(history) - 1
-        label = f"C = {C:g}: {steps} steps" if np.isfinite(C) else "no cap: still rising"
+        label = f"{f'C = {C:g}' if np.isfinite(C) else 'no cap'}: {describe(history)}"
         axes.plot(largest, style, label=label, marker="o", markevery=[steps])
     axes.set(xlabel="step", ylabel="largest multiplier", title="On XOR, only a cap stops α")
     axes.legend()
@@ -170,3 +185,16 @@ def plot_bias_demands(panels: dict[float, tuple[np.ndarray, np.ndarray, np.ndarr
         "mean over all four misses it. Right: every point is capped, and a whole band of biases "
         "lies between the highest floor and the lowest ceiling."
     )
+
+
+@picture
+def plot_paths(y: np.ndarray, paths: dict[str, Sequence[np.ndarray]]) -> Drawing:
+    """`paths` maps a title to the multipliers after each step."""
+    fig, panels = figure(1, len(paths), size=(9, 3.3), sharex=True, sharey=True)
+    titles = [f"{title}: {describe(path)}" for title, path in paths.items()]
+    for axes, title, path in zip(panels, titles, paths.values(), strict=True):
+        for label, colour, dashes in ((1, BLUE, "-"), (-1, ORANGE, "--")):
+            axes.plot(np.array(path)[:, y == label], dashes, color=colour, linewidth=1.4)
+        axes.set(xlabel="step", title=title)
+    panels[0].set(ylabel="α (dashed: class −1)")
+    return fig, f"Every multiplier against the step number, in two runs. {'. '.join(titles)}."

@@ -146,7 +146,7 @@ def plot_ball(X: np.ndarray, dual: Callable[[np.ndarray], float]) -> Drawing:
         axes.annotate(f"α = {price:.3f}", point, outwards, **place)
     values = f"Least s: {s:.3f}. Highest value of your D: {dual(alpha):.3f}"
     axes.set(xlabel="x₁", ylabel="x₂", aspect=1, title=f"{values}\n(hollow: α = 0)")
-    axes.margins(0.3, 0.12)
+    axes.margins(0.36, 0.12)
     return fig, (
         f"{len(X)} points in the smallest circle that holds them. Only {priced.sum()}, which lie "
         f"on the circle, have a price. {values}."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import product
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from course_lib.plots.street import CLASSES, draw_points, draw_street, plot_street
 from course_lib.plots.style import BLUE, GREEN, GREY, INK, PURPLE, RED, Drawing, figure, picture
@@ -12,6 +13,7 @@ __all__ = [
     "plot_bound",
     "plot_candidates",
     "plot_distance",
+    "plot_hulls",
     "plot_shattering",
     "plot_street",
     "plot_valleys",
@@ -116,3 +118,28 @@ def plot_valleys(linear: Callable[[float], float], neuron: Callable[[float], flo
         "with a deep valley near 0 and a shallow one near 2.2, which rises above the chord "
         "that joins them."
     )
+
+
+@picture
+def plot_hulls(
+    X: np.ndarray, y: np.ndarray, found: tuple[np.ndarray, ...] | None = None
+) -> Drawing:
+    """The two classes' convex hulls. `found` holds their nearest points u and v, then w and b."""
+    fig, axes = figure(size=(6.6, 4.2))
+    draw_points(axes, X, y)
+    for label, colour, _, _ in CLASSES:
+        own = X[y == label]
+        axes.fill(*own[ConvexHull(own).vertices].T, facecolor=(colour, 0.2), edgecolor=colour)
+    fig.legend(loc="outside right center")
+    alt = "Each class of points is wrapped in a shaded polygon, its convex hull."
+    if found is None:
+        axes.set(title="Where do the two hulls come closest?")
+        return fig, alt
+    u, v, w, b = found
+    draw_street(axes, w, b)
+    axes.plot(*np.transpose([u, v]), "D-", color=RED, zorder=4)
+    for name, point, offset in (("u", u, (9, 4)), ("v", v, (-13, -9))):
+        axes.annotate(name, point, offset, textcoords="offset points", fontweight="bold")
+    width = f"{np.linalg.norm(np.subtract(u, v)):.2f}"
+    axes.set(title=f"The shortest bridge, of length {width}, spans the widest street")
+    return fig, f"{alt} The shortest segment between them, {width} long, crosses the street."

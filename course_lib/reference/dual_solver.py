@@ -151,3 +151,29 @@ def prediction_capped_margin() -> float:
     ### BEGIN SOLUTION
     return 2.5
     ### END SOLUTION
+
+
+def second_order_path(K: np.ndarray, y: np.ndarray, C: float) -> list[np.ndarray]:
+    """Every step of SMO, when the highest floor takes the partner that promises most gain.
+
+    K: (N, N) Gram matrix, without labels. Points may coincide.
+    y: (N,) labels, each -1 or +1. Both occur.
+    C: the cap on every multiplier, which may be np.inf.
+    Returns a list of (N,) multipliers: all zeros, and then the result of each pair step. It
+    ends once the KKT violation is at most 0.001, or after 200 steps.
+    """
+    ### BEGIN SOLUTION
+    path = [np.zeros(len(y))]
+    for _ in range(200):
+        wanted = np.asarray(wanted_biases(path[-1], K, y))
+        i, lowest = choose_pair(path[-1], wanted, y, C)
+        slopes = wanted[i] - wanted
+        if slopes[lowest] <= 1e-3:
+            break
+        curvatures = np.maximum(K[i, i] + np.diag(K) - 2 * K[i], 1e-12)
+        gains = slopes**2 / (2 * curvatures)
+        is_ceiling = np.asarray(floors_and_ceilings(path[-1], y, C)[1], dtype=bool)
+        j = int(np.where(is_ceiling & (slopes > 0), gains, -np.inf).argmax())
+        path.append(np.asarray(pair_step(path[-1], wanted, K, y, i, j, C)))
+    return path
+    ### END SOLUTION

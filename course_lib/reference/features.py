@@ -134,3 +134,18 @@ def prediction_no_rectifier() -> str:
     ### BEGIN SOLUTION
     return "c"
     ### END SOLUTION
+
+
+def paired_gain(new_right: np.ndarray, old_right: np.ndarray) -> tuple[float, float]:
+    """How much more accurate a new classifier is than an old one, and how sure that is.
+
+    new_right: (n,) booleans: which validation images the new classifier gets right.
+    old_right: (n,) booleans: the same for the old classifier, on the same images.
+
+    Returns (gain, standard_error): the new accuracy minus the old, as a fraction, and the
+    standard error of that difference. A variance is a mean, so it divides by n.
+    """
+    ### BEGIN SOLUTION
+    differences = new_right.astype(float) - old_right
+    return float(differences.mean()), float(np.sqrt(differences.var() / len(differences)))
+    ### END SOLUTION

@@ -92,3 +92,30 @@ def capacity_bound(R: float, rho: float, D: int) -> int:
     ### BEGIN SOLUTION
     return int(min(np.ceil((R / rho) ** 2), D)) + 1
     ### END SOLUTION
+
+
+def street_from_hulls(
+    X: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The nearest points of the two classes' convex hulls, and the street between them.
+
+    X: (N, D) separable points, one per row. Only one pair of hull points is nearest, and
+        they are between 0.1 and 100 apart.
+    y: (N,) labels, each -1 or +1. Both occur.
+    Returns (u, v, w, b): the (D,) nearest points of the positive and of the negative hull,
+    and the widest street's (D,) weights and bias, in canonical form.
+    """
+    ### BEGIN SOLUTION
+    classes = np.array([y > 0, y < 0], dtype=float)
+    plus, minus = classes[:, :, None] * X
+    shares = minimize(
+        lambda shares: np.sum((shares @ (plus - minus)) ** 2),
+        (classes / classes.sum(axis=1, keepdims=True)).sum(axis=0),
+        method="SLSQP",
+        bounds=[(0, 1)] * len(y),
+        constraints={"type": "eq", "fun": lambda shares: classes @ shares - 1},
+    ).x
+    u, v = shares @ plus, shares @ minus
+    w = 2 * (u - v) / np.sum((u - v) ** 2)
+    return u, v, w, float(-w @ (u + v) / 2)
+    ### END SOLUTION

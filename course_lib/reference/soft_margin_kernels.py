@@ -133,3 +133,16 @@ def prediction_narrow_bumps() -> float:
     ### BEGIN SOLUTION
     return 0.5
     ### END SOLUTION
+
+
+def mercer_witness(K: np.ndarray) -> np.ndarray | None:
+    """A vector that proves that K is not the Gram matrix of any features, if there is one.
+
+    K: (N, N) symmetric matrix. Its entries may be tiny or huge.
+    Returns an (N,) vector v whose sum v @ K @ v is negative, or None if there is none.
+    Rounding is no proof: for v of length 1, the sum must be below -1e-9 * abs(K).max().
+    """
+    ### BEGIN SOLUTION
+    values, vectors = np.linalg.eigh(K)  # in ascending order
+    return vectors[:, 0] if values[0] < -1e-9 * np.abs(K).max() else None
+    ### END SOLUTION

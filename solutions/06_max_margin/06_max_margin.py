@@ -29,9 +29,9 @@ from course_lib.widgets.max_margin import explore_boundaries
 #
 # $$f(x) = w^\top x + b,$$
 #
-# where $w^\top x$ is the dot product of $D$ weights with the $D$ features. We predict the sign of the score. The points that score 0 form the **boundary**: a line when $D = 2$, a plane when $D = 3$, and in general a **hyperplane**. This time the bias $b$ stays apart from the weights. (A letter, as in $x_i$, picks a point. A digit, as in $x_1$, picks a coordinate.)
+# where $w^\top x$ is the dot product of $D$ weights with the $D$ features. We predict the sign of the score. The points that score 0 form the **boundary**, in full the *decision boundary*: a line when $D = 2$, a plane when $D = 3$, and in general a **hyperplane**. This time the bias $b$ stays apart from the weights. (A letter, as in $x_i$, picks a point. A digit, as in $x_1$, picks a coordinate.)
 #
-# The labels $\pm 1$ are chosen for a reason. A prediction is right when label and score have the same sign, so one test serves both classes: point $i$ is classified correctly exactly when $y_i f(x_i) > 0$. If some boundary gets every point right, the data is **separable**. Here are fourteen points, and three boundaries that do.
+# The labels $\pm 1$ are chosen for a reason. A prediction is right when label and score have the same sign, so one test serves both classes: point $i$ is classified correctly exactly when $y_i f(x_i) > 0$. (That product is usually called the point's *functional margin*.) If some boundary gets every point right, the data is **separable**. Here are fourteen points, and three boundaries that do.
 
 # %% tags=["experiment"]
 negatives = [(3, 1), (0, 5), (0, 2), (1, 1), (1, 3), (2, 0), (-1, 3.5)]
@@ -111,13 +111,13 @@ if ready("signed_distances"):
 #
 # ## The margin and the street
 #
-# Multiply a point's signed distance by its label, and the result is positive exactly when the point is on its own side. The **margin** $\rho$ (rho) of a boundary is the smallest of these numbers:
+# Multiply a point's signed distance by its label, and the result is positive exactly when the point is on its own side. The **margin** $\rho$ (rho) of a boundary, in full its *geometric margin*, is the smallest of these numbers:
 #
 # $$\rho = \min_i \frac{y_i f(x_i)}{\|w\|}.$$
 #
 # For line A the worst points are $(3, 1)$, which gives $(-1)(-3)/10 = 0.3$, and $(3.5, 8)$, which gives $2/10 = 0.2$. Its margin is $0.2$.
 #
-# Think of the boundary as the centre line of a **street**, which we widen on both sides until it touches a point. The margin is the distance from the centre line to either **edge**, so the street's width is $2\rho$. (Lesson 1's margin $\Delta$ was a difference of scores. This one is a distance.)
+# Think of the boundary as the centre line of a **street**, which we widen on both sides until it touches a point. The margin is the distance from the centre line to either **edge**, so the street's width is $2\rho$. Books call the edges the *margin hyperplanes*, and many say "the margin" for the whole street. (Lesson 1's margin $\Delta$ was a difference of scores. This one is a distance.)
 #
 # ### Exercise 2: the margin
 #
@@ -214,7 +214,7 @@ if ready("canonical_form"):
 
 
 # %% [markdown]
-# The last column repeats the three margins. In canonical form, the widest street is the one with the shortest $w$.
+# The last column repeats the three margins. In canonical form, the widest street is the one with the shortest $w$. Its centre line is usually called the *maximum-margin hyperplane*.
 #
 # ## The primal problem
 #
@@ -495,15 +495,79 @@ if ready("solve_primal"):
 # - The widest street minimises $\tfrac12\|w\|^2$ subject to $y_i(w^\top x_i + b) \ge 1$. The problem is convex, and has an answer only if the data is separable.
 # - A margin that is wide *relative to the data* limits capacity, however many features there are.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $y$ | `y` | $(N,)$ | labels, $-1$ or $+1$ |
-# | $w$, $b$ | `w`, `b` | $(D,)$, number | the weights and the bias |
-# | $\rho$ | `rho` | number | the margin, half the street's width |
-# | $R$ | `R` | number | the radius of a ball around the data |
-# | $h$ | | number | the VC dimension |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $y$ | `y` | $(N,)$ | labels, $-1$ or $+1$ | class labels, targets |
+# | $w$, $b$ | `w`, `b` | $(D,)$, number | the weights and the bias | normal vector; intercept or offset |
+# | $\rho$ | `rho` | number | the margin, half the street's width | geometric margin |
+# | $R$ | `R` | number | the radius of a ball around the data | radius of the enclosing ball |
+# | $h$ | | number | the VC dimension | VC dimension |
+# | $f(x)$ | | number | the score | decision function |
+# | $y_i f(x_i)$ | | number | label times score | functional margin |
+# | $f(x) = \pm 1$ | | | the street's edges | margin hyperplanes |
 #
 # Three points held our street in place. Lesson 7 works out how hard each of them pushes.
+
+# %% [markdown]
+# ## Challenge
+#
+# *This section is optional, and its formula is not on the page.* There is a second way to the widest street, which never searches among boundaries. Stretch a rubber band around each class. What it encloses is the class's **convex hull**: all weighted averages of its points, with shares that are not negative and add up to 1.
+
+# %% tags=["experiment"]
+plots.plot_hulls(X, y)
+
+
+# %% [markdown]
+# An average of points that all score at least 1 also scores at least 1. So a street that keeps out the points keeps out both hulls, and cannot be wider than the shortest bridge between them. Call that bridge's ends $u$, in the positive hull, and $v$, in the negative one. The widest street is exactly that wide: were any point of a hull inside the street that the bridge spans, moving $u$ or $v$ a little towards it would shorten the bridge.
+#
+# Work out the rest in two steps, without `solve_primal`. First state the search for $u$ and $v$ as a problem for `minimize`. (A constraint of type `"eq"` is a function whose results must be exactly 0, and `constraints` may be a list.) Then derive the canonical $w$ and $b$ from $u$ and $v$ alone.
+#
+# **To check your formula,** take a positive point at $(5, 1)$, and negative points at $(1, 0)$ and $(1, 3)$. Then $u = (5, 1)$, and $v = (1, 1)$, which is not a data point. The street has $w = (0.5, 0)$ and $b = -1.5$.
+
+# %% nbgrader={"grade": false, "grade_id": "street_from_hulls", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def street_from_hulls(
+    X: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The nearest points of the two classes' convex hulls, and the street between them.
+
+    X: (N, D) separable points, one per row. Only one pair of hull points is nearest, and
+        they are between 0.1 and 100 apart.
+    y: (N,) labels, each -1 or +1. Both occur.
+    Returns (u, v, w, b): the (D,) nearest points of the positive and of the negative hull,
+    and the widest street's (D,) weights and bias, in canonical form.
+    """
+    ### BEGIN SOLUTION
+    classes = np.array([y > 0, y < 0], dtype=float)
+    plus, minus = classes[:, :, None] * X
+    shares = minimize(
+        lambda shares: np.sum((shares @ (plus - minus)) ** 2),
+        (classes / classes.sum(axis=1, keepdims=True)).sum(axis=0),
+        method="SLSQP",
+        bounds=[(0, 1)] * len(y),
+        constraints={"type": "eq", "fun": lambda shares: classes @ shares - 1},
+    ).x
+    u, v = shares @ plus, shares @ minus
+    w = 2 * (u - v) / np.sum((u - v) ** 2)
+    return u, v, w, float(-w @ (u + v) / 2)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_street_from_hulls", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("street_from_hulls")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("street_from_hulls")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+if ready("street_from_hulls"):
+    found = street_from_hulls(X, y)
+    print("u = {}, v = {}, w = {}, b = {}".format(*(np.round(part, 2) for part in found)))
+    plots.plot_hulls(X, y, found)
+
+# %% [markdown]
+# It is the primal's street again. The point $v = (1.8, 2.6)$ is 0.6 of $(3, 1)$ and 0.4 of $(0, 5)$, and $u$ is all of $(5, 5)$, so only the three support vectors have a share. Keep those numbers in mind: lesson 7's multipliers come in the same proportions.
 
 # %% tags=["experiment"]
 score_card("06_max_margin")

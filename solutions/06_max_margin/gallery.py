@@ -1,7 +1,7 @@
 import math
 
 import numpy as np
-from scipy.optimize import LinearConstraint, linprog, minimize
+from scipy.optimize import LinearConstraint, linprog, minimize, nnls
 
 from autograder.lessons.gallery import Gallery
 
@@ -177,3 +177,51 @@ def floor_division(R, rho, D):
 @wrong("capacity_bound", "whole_number_raised")
 def always_one_up(R, rho, D):
     return min(int(R**2 / rho**2) + 1, D) + 1
+
+
+def _nearest_by_differences(X, y):
+    """The point of least length in the hull of all differences, by non-negative least squares."""
+    plus, minus = X[y > 0], X[y < 0]
+    differences = (plus[:, None] - minus).reshape(-1, X.shape[1])
+    system = np.vstack([differences.T, np.ones(len(differences))])
+    shares = nnls(system, np.eye(len(system))[-1])[0].reshape(len(plus), len(minus))
+    return shares.sum(1).dot(plus) / shares.sum(), shares.sum(0).dot(minus) / shares.sum()
+
+
+@right("street_from_hulls")
+def by_least_squares(X, y):
+    u, v = _nearest_by_differences(X, y)
+    rho = math.dist(u, v) / 2
+    w = (u - v) / (2 * rho) / rho
+    return list(u), list(v), w, 1 - w.dot(u)
+
+
+@right("street_from_hulls")
+def from_zeros_with_constraints_only(X, y):
+    def ends(s):
+        return s[y == 1].dot(X[y == 1]), s[y == -1].dot(X[y == -1])
+
+    limits = [
+        {"type": "ineq", "fun": lambda s: s},
+        {"type": "eq", "fun": lambda s: [s[y == 1].sum() - 1, s[y == -1].sum() - 1]},
+    ]
+    found = minimize(lambda s: math.dist(*ends(s)) ** 2 / 2, 0 * y, constraints=limits)
+    u, v = ends(found.x)
+    k, b = np.linalg.solve([[(u - v) @ u, 1], [(u - v) @ v, 1]], [1, -1])
+    return u, v, k * (u - v), b
+
+
+@wrong("street_from_hulls", "distance_for_margin", score=2)
+def width_taken_for_margin(X, y):
+    u, v = _nearest_by_differences(X, y)
+    w = (u - v) / math.dist(u, v) ** 2
+    return u, v, w, -np.dot(w, u + v) / 2
+
+
+@wrong("street_from_hulls", "nearest_data_points", score=0)
+def corners_only(X, y):
+    distances = np.linalg.norm(X[y > 0][:, None] - X[y < 0], axis=2)
+    i, j = np.unravel_index(distances.argmin(), distances.shape)
+    u, v = X[y > 0][i], X[y < 0][j]
+    w = 2 * (u - v) / distances[i, j] ** 2
+    return u, v, w, 1 - w @ u

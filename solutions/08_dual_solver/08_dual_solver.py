@@ -13,6 +13,8 @@
 # - tell whether a solver is right without comparing its $\alpha$ with anyone else's.
 #
 # **You need** the street of lesson 6, and the dual and the KKT conditions of lesson 7. Allow 90 minutes. Exercise 2 is the longest, and the others take a few lines each.
+#
+# **From earlier lessons** some cells use `solve_primal` (lesson 6) and `dual_objective` (lesson 7). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -20,6 +22,7 @@ import numpy as np
 from course_lib.checking import check, hint, ready, score_card
 from course_lib.plots import dual_solver as plots
 from course_lib.reference.lagrangian_kkt import dual_objective
+from course_lib.reference.max_margin import solve_primal
 from course_lib.widgets.dual_solver import explore_steps, record_steps
 
 # %% [markdown]
@@ -33,7 +36,7 @@ from course_lib.widgets.dual_solver import explore_steps, record_steps
 #
 # $$\sum_i \alpha_i y_i = 0 \qquad \text{and} \qquad 0 \le \alpha_i \le C.$$
 #
-# The first constraint is lesson 7's *balance*. Multipliers that meet both are **feasible**. One thing is new: the **cap** $C$, an upper limit on each multiplier. (In lessons 1 to 5, $C$ counted the classes. From here on it is the cap.) With $C = \infty$ this is lesson 7's problem, the **hard margin**, and our first examples use that. XOR will show why a cap is worth having.
+# The first constraint is lesson 7's *balance*. Multipliers that meet both are **feasible**. One thing is new: the **cap** $C$, an upper limit on each multiplier. The limits $0 \le \alpha_i \le C$ are usually called the *box constraint*. (In lessons 1 to 5, $C$ counted the classes. From here on it is the cap.) With $C = \infty$ this is lesson 7's problem, the **hard margin**, and our first examples use that. XOR will show why a cap is worth having.
 #
 # Our running example is three points on a line, numbered from 0 as in Python: $x_0 = 0$ is negative, while $x_1 = 4$ and $x_2 = 6$ are positive. You can see the answer. The boundary belongs at 2, so $w = \tfrac12$ and $b = -1$. The solver has to find that from $K$ and $y$ alone.
 
@@ -51,7 +54,7 @@ K_line
 #
 # $$b_i = y_i - w^\top x_i = y_i - \sum_k \alpha_k y_k \, x_k^\top x_i = y_i - \sum_k \alpha_k y_k K_{ik}.$$
 #
-# We call $b_i$ the point's **wanted bias**. Notice that $i$ stays fixed while the sum runs over $k$, and that the points appear only through $K$.
+# We call $b_i$ the point's **wanted bias**. Notice that $i$ stays fixed while the sum runs over $k$, and that the points appear only through $K$. Papers have no name for it: LIBSVM's writes $-y_i \nabla_i f(\alpha)$, where its $f$ is our $-D$, and Platt's *error* $E_i$, score minus label, is $b - b_i$.
 #
 # At $\alpha = 0$ we have $w = 0$, and our three points want $(-1, 1, 1)$. The two classes disagree badly. At the optimum, $w = \tfrac12$, they want $(-1, -1, -2)$. Now the two support vectors agree, and what they agree on is the true bias. SMO is a way of settling such disagreements, one pair at a time.
 #
@@ -84,7 +87,7 @@ hidden_check("wanted_biases")
 # %% [markdown]
 # ## Moving two multipliers
 #
-# All zeros is feasible, so we can start there. The simplest plan would be to improve one multiplier at a time, but it cannot take a single step: change one $\alpha_i$ alone, and $\sum_i \alpha_i y_i$ is no longer 0. The smallest move that keeps the balance involves two, which is the "minimal" in SMO. We raise $y_i \alpha_i$ by some amount $t$, and lower $y_j \alpha_j$ by the same amount. Multiplying each change by its label, whose square is 1, gives
+# All zeros is feasible, so we can start there. The simplest plan would be to improve one multiplier at a time, but it cannot take a single step: change one $\alpha_i$ alone, and $\sum_i \alpha_i y_i$ is no longer 0. The smallest move that keeps the balance involves two, which is the "minimal" in SMO. The pair is usually called the *working set*. We raise $y_i \alpha_i$ by some amount $t$, and lower $y_j \alpha_j$ by the same amount. Multiplying each change by its label, whose square is 1, gives
 #
 # $$\alpha_i \leftarrow \alpha_i + y_i t, \qquad \alpha_j \leftarrow \alpha_j - y_j t.$$
 #
@@ -107,9 +110,10 @@ hidden_check("wanted_biases")
 # **Step 1, by hand.** Start at $\alpha = 0$, and take $i = 2$, $j = 0$. Then $b_i - b_j = 2$ and $\eta = 36$, so $t^* = \tfrac1{18}$. The multipliers become $(\tfrac1{18}, 0, \tfrac1{18})$, and the gain should be $\tfrac2{18} - \tfrac1{18} = \tfrac1{18}$. Let us test the formula against lesson 7's dual objective, at that step and on both sides of it.
 
 # %% tags=["experiment"]
-for t in (1 / 36, 1 / 18, 1 / 12):
-    actual = dual_objective(np.array([t, 0, t]), K_line, y_line)
-    print(f"t = {t:.4f}   formula {2 * t - 18 * t**2:.4f}   dual objective {actual:.4f}")
+if ready("dual_objective"):
+    for t in (1 / 36, 1 / 18, 1 / 12):
+        actual = dual_objective(np.array([t, 0, t]), K_line, y_line)
+        print(f"t = {t:.4f}   formula {2 * t - 18 * t**2:.4f}   dual objective {actual:.4f}")
 
 # %% [markdown]
 # The two agree, and the middle step gains most.
@@ -199,7 +203,7 @@ if ready("wanted_biases", "pair_step"):
 #
 # For a positive point, $r_i \ge 0$ says $b \ge b_i$. We call such a point a **floor**, because $b$ may not go below its wanted bias. (This has nothing to do with lesson 7's floor under the primal.) For a negative point it says $b \le b_i$, a **ceiling**.
 #
-# A multiplier strictly between 0 and $C$ is called **free**. By complementary slackness its point lies exactly on its edge, so $b = b_i$: it is both a floor and a ceiling. A multiplier at the cap is the mirror image of one at 0. The price could not rise far enough to do the job of the wall, so the point is on its edge *or short of it*: inside the street, or even on the wrong side.
+# A multiplier strictly between 0 and $C$ is called **free**. By complementary slackness its point lies exactly on its edge, so $b = b_i$: it is both a floor and a ceiling. A multiplier at the cap (usually called *bounded*) is the mirror image of one at 0. The price could not rise far enough to do the job of the wall, so the point is on its edge *or short of it*: inside the street, or even on the wrong side.
 #
 # | multiplier | the point needs | if $y_i = +1$ | if $y_i = -1$ |
 # |---|---|---|---|
@@ -207,11 +211,11 @@ if ready("wanted_biases", "pair_step"):
 # | $0 < \alpha_i < C$ | $y_i (w^\top x_i + b) = 1$ | both | both |
 # | $\alpha_i = C$ | $y_i (w^\top x_i + b) \le 1$ | ceiling | floor |
 #
-# Read the table once more, and you will find a second meaning in it. The floors are exactly the points whose $y_i \alpha_i$ can still rise, and the ceilings those whose $y_j \alpha_j$ can still fall. Define the **KKT violation**:
+# Read the table once more, and you will find a second meaning in it. The floors are exactly the points whose $y_i \alpha_i$ can still rise, and the ceilings those whose $y_j \alpha_j$ can still fall. Hence their usual names, $I_\text{up}$ and $I_\text{low}$. Define the **KKT violation**:
 #
 # $$\text{violation} = \text{highest floor} - \text{lowest ceiling}.$$
 #
-# **If the violation is positive,** no bias suits everyone. But then the highest floor $i$ and the lowest ceiling $j$ can take a step with $t > 0$, and the gain starts with slope $b_i - b_j > 0$. No pair that can move has a steeper slope, so that is the pair we choose.
+# **If the violation is positive,** no bias suits everyone. But then the highest floor $i$ and the lowest ceiling $j$ can take a step with $t > 0$, and the gain starts with slope $b_i - b_j > 0$. No pair that can move has a steeper slope, so that is the pair we choose: the *maximal violating pair*.
 #
 # **If it is 0 or negative,** some $b$ is at or above every floor, and at or below every ceiling. That $b$ suits everyone, so $\alpha$ is optimal.
 #
@@ -298,7 +302,7 @@ hidden_check("choose_pair")
 #
 # ### Exercise 5: solve the dual
 #
-# Put the pieces together. Give your loop a limit, and raise `RuntimeError` if it gets there, so that an unfinished answer is never taken for a finished one. A limit of 10,000 steps is plenty for this lesson.
+# Put the pieces together. Give your loop a limit, and raise `RuntimeError` if it gets there, so that an unfinished answer is never taken for a finished one. Allow 100,000 steps, since lesson 9 has larger problems for it.
 #
 # The check asks only that your $\alpha$ be feasible and optimal. Any method that you write yourself can pass, but handing the problem to scikit-learn or to a solver in `course_lib` earns nothing, and nor does calling anything in `scipy.optimize`.
 
@@ -335,7 +339,7 @@ hidden_check("solve_dual")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Let us watch it work on 24 points in the plane. `record_steps` runs your solver and keeps the result of each of its calls of `pair_step`.
+# Let us watch it work on 24 points in the plane. `record_steps` runs your solver and keeps the result of each of its calls of `pair_step`, up to 500 of them.
 #
 # **Before you move the slider,** guess: once a point has a positive multiplier, does it keep one? About how many of the 24 will ever be touched?
 
@@ -344,9 +348,8 @@ y = np.repeat([1.0, -1.0], 12)
 X = np.random.default_rng(4).normal(size=(24, 2)) * [0.7, 1] + np.outer(y, [1.5, 0.4])
 K = X @ X.T
 
-history = record_steps(solve_dual, K, y) if ready("solve_dual") else []
-if history:
-    explore_steps(X, y, history)
+if ready("solve_dual"):
+    explore_steps(X, y, record_steps(solve_dual, K, y))
 
 # %% [markdown]
 # Filled points have a positive multiplier, and grow with it. The pair that has just moved is ringed. The early streets are too wide and have points inside them. Those points want very different biases, so they are chosen next, and push the street into place. Several early guesses return to 0, and most points are never touched at all.
@@ -354,8 +357,8 @@ if history:
 # How far from the optimum are we along the way? Weak duality tells us. Every feasible $\alpha$ gives a value *below* the optimum. And once the direction of $w$ separates the classes, we can centre the boundary between them and put it in lesson 6's canonical form. That is feasible for the primal, so its objective is a value *above* the optimum.
 
 # %% tags=["experiment"]
-if ready("solve_dual") and history:
-    plots.plot_convergence(X, y, history)
+if ready("solve_dual"):
+    plots.plot_convergence(X, y, record_steps(solve_dual, K, y))
 
 # %% [markdown]
 # On the left, three multipliers survive: those of the support vectors. In the middle, the dual never falls, since each step maximises it along a segment. The primal jumps about, since nothing is minimising it directly. On the right, the gap between them is on a logarithmic scale. It zigzags for as long as a wrong guess is being drained, a little at each step, and ends below 0.001. Most of the objective was won in the first ten steps. The rest was polishing.
@@ -368,7 +371,7 @@ if ready("solve_dual") and history:
 X_xor = np.array([[1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]])
 y_xor = np.array([-1.0, -1.0, 1.0, 1.0])
 
-if ready("solve_dual") and history:
+if ready("solve_dual"):
     K_xor = X_xor @ X_xor.T
     runs = {C: record_steps(solve_dual, K_xor, y_xor, C, limit=40) for C in (np.inf, 10, 3)}
     plots.plot_xor_runs(runs)
@@ -532,15 +535,16 @@ if ready("solve_dual", "margin_from_alpha", "prediction_capped_margin"):
 # %% tags=["experiment"]
 from sklearn.svm import SVC
 
-from course_lib.reference.max_margin import solve_primal
-
 svc = SVC(kernel="linear", C=1e6, tol=1e-6).fit(X, y)
-answers = {"scikit-learn": (svc.coef_[0], svc.intercept_[0]), "the primal": solve_primal(X, y)}
+answers = {"scikit-learn": (svc.coef_[0], svc.intercept_[0])}
+if ready("solve_primal"):
+    answers["the primal"] = solve_primal(X, y)
 if ready("solve_dual", "recover_bias"):
     alpha = np.asarray(solve_dual(K, y, np.inf, 1e-6))
     answers["your dual"] = ((alpha * y) @ X, recover_bias(alpha, K, y))
 for name, (w, b) in answers.items():
-    print(f"{name:13} w = {w.round(3)}   b = {b:.3f}")
+    print(f"{name:13} w = {np.round(w, 3)}   b = {b:.3f}")
+
 
 # %% [markdown]
 # Three programs, one answer. Notice that we compared $w$ and $b$, and not $\alpha$.
@@ -578,17 +582,78 @@ for name, (w, b) in answers.items():
 # - On data that cannot be separated, the dual has no maximum. A cap $C$ gives it one.
 # - With a cap, average $b$ over the *free* support vectors only, and do not use $\|w\|^2 = \sum_i \alpha_i$.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $K$ | `K` | $(N, N)$ | the Gram matrix, without labels |
-# | $\alpha$ | `alpha` | $(N,)$ | the multipliers |
-# | $C$ | `C` | number | the cap on each multiplier; $\infty$ is the hard margin |
-# | $b_i$ | `wanted[i]` | number | the bias that puts point $i$ on its edge |
-# | $t$ | | number | the step: $y_i \alpha_i$ rises by $t$, and $y_j \alpha_j$ falls by $t$ |
-# | $\eta$ | | number | the curvature, $\Vert x_i - x_j \Vert^2$ |
-# | $\rho$ | | number | the margin, $1 / \Vert w \Vert$ |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $K$ | `K` | $(N, N)$ | the Gram matrix, without labels | kernel matrix; with labels, $Q_{ij} = y_i y_j K_{ij}$ |
+# | $\alpha$ | `alpha` | $(N,)$ | the multipliers | dual variables |
+# | $C$ | `C` | number | the cap on each multiplier; $\infty$ is the hard margin | penalty parameter; $0 \le \alpha_i \le C$ is the *box constraint* |
+# | $b_i$ | `wanted[i]` | number | the bias that puts point $i$ on its edge | $-y_i \nabla_i f(\alpha)$, with $f = -D$; Platt's $E_i$ is $b - b_i$ |
+# | $t$ | | number | the step: $y_i \alpha_i$ rises by $t$, and $y_j \alpha_j$ falls by $t$ | solution of the two-variable subproblem |
+# | $\eta$ | | number | the curvature, $\Vert x_i - x_j \Vert^2$ | $a_{ij}$ in LIBSVM |
+# | $\rho$ | | number | the margin, $1 / \Vert w \Vert$ | geometric margin |
+# | | `is_floor`, `is_ceiling` | $(N,)$ | the floors and the ceilings | $I_\text{up}$ and $I_\text{low}$ |
+# | $i$, $j$ | `choose_pair` | numbers | the highest floor and the lowest ceiling | the working set; this one is the *maximal violating pair* |
+# | $b_i - b_j$ | | number | their KKT violation, at most `tol` in the end | $m(\alpha) - M(\alpha) \le \epsilon$ |
 #
 # None of your functions ever saw a point, only $K$. Lesson 9 takes advantage of that: it hands the same solver a different matrix, and gets curved boundaries.
+
+# %% [markdown]
+# ## Challenge
+#
+# *This section is optional, and its formula is not on the page.* Our pair has the steepest slope. But a steep parabola may also be a narrow one, whose top is hardly above its start. The solver then zigzags, with many small steps where one other pair would have done the job.
+#
+# Keep the highest floor as $i$, and choose its partner better: take the $j$ whose step would *gain* most, were it not clipped. Derive that gain, and decide which points may be partners at all. This is *second-order working set selection*, the rule inside `SVC`. The check counts your steps. It allows 40 on each problem, where our old rule can need hundreds.
+#
+# **To check your formula,** put a positive point at $x = 4$, and negative ones at $0$ and $3$. At $\alpha = 0$ both partners offer the slope 2. Yet the step with $0$ gains $\tfrac18$, and the step with $3$ gains $2$.
+
+# %% nbgrader={"grade": false, "grade_id": "second_order_path", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def second_order_path(K: np.ndarray, y: np.ndarray, C: float) -> list[np.ndarray]:
+    """Every step of SMO, when the highest floor takes the partner that promises most gain.
+
+    K: (N, N) Gram matrix, without labels. Points may coincide.
+    y: (N,) labels, each -1 or +1. Both occur.
+    C: the cap on every multiplier, which may be np.inf.
+    Returns a list of (N,) multipliers: all zeros, and then the result of each pair step. It
+    ends once the KKT violation is at most 0.001, or after 200 steps.
+    """
+    ### BEGIN SOLUTION
+    path = [np.zeros(len(y))]
+    for _ in range(200):
+        wanted = np.asarray(wanted_biases(path[-1], K, y))
+        i, lowest = choose_pair(path[-1], wanted, y, C)
+        slopes = wanted[i] - wanted
+        if slopes[lowest] <= 1e-3:
+            break
+        curvatures = np.maximum(K[i, i] + np.diag(K) - 2 * K[i], 1e-12)
+        gains = slopes**2 / (2 * curvatures)
+        is_ceiling = np.asarray(floors_and_ceilings(path[-1], y, C)[1], dtype=bool)
+        j = int(np.where(is_ceiling & (slopes > 0), gains, -np.inf).argmax())
+        path.append(np.asarray(pair_step(path[-1], wanted, K, y, i, j, C)))
+    return path
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_second_order_path", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("second_order_path")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("second_order_path")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+X_thin = np.array([[3, -45], [-3, 16], [3, -20], [-7, -4], [4, -21], [-4, -25], [2, -55]]) / 10
+y_thin, K_thin = np.resize([1.0, -1.0], 7), X_thin @ X_thin.T
+
+if ready("solve_dual", "second_order_path"):
+    plots.plot_paths(y_thin, {
+        "Before": record_steps(solve_dual, K_thin, y_thin, 5.0),
+        "By gain": second_order_path(K_thin, y_thin, 5.0),
+    })
+    print("steps on the 24 points, by gain:", len(second_order_path(K, y, np.inf)) - 1)
+
+# %% [markdown]
+# These seven points lie in a long, thin cloud, so that some pairs have far more curvature than others. The steepest pairs shift the multipliers a little at a time, and the best gains get there in about a dozen steps. Do not expect that everywhere. On our 24 points the two rules need about the same number, since the best step now is not always the best in the long run.
 
 # %% tags=["experiment"]
 score_card("08_dual_solver")
@@ -598,4 +663,5 @@ score_card("08_dual_solver")
 #
 # - J. Platt, "Sequential minimal optimization: a fast algorithm for training support vector machines", Microsoft Research report MSR-TR-98-14, 1998. The pair step.
 # - S. Keerthi, S. Shevade, C. Bhattacharyya and K. Murthy, "Improvements to Platt's SMO algorithm for SVM classifier design", *Neural Computation* 13, 2001. Two bounds on $b$ in place of one estimate: our floors and ceilings.
-# - R.-E. Fan, P.-H. Chen and C.-J. Lin, "Working set selection using second order information for training support vector machines", *Journal of Machine Learning Research* 6, 2005. Choosing $j$ by the gain $(b_i - b_j)^2 / 2\eta$, as `SVC` does. Try it in your solver, and count the steps.
+# - R.-E. Fan, P.-H. Chen and C.-J. Lin, "Working set selection using second order information for training support vector machines", *Journal of Machine Learning Research* 6, 2005. The challenge's choice of pair.
+# - C.-C. Chang and C.-J. Lin, "LIBSVM: a library for support vector machines", *ACM Transactions on Intelligent Systems and Technology* 2, 2011, section 4. The solver inside `SVC`. With the last column of the table above, you can read it.

@@ -69,7 +69,7 @@ def never_steps_back(alpha, wanted, K, y, i, j, C=np.inf):
 
 @right("floors_and_ceilings")
 def from_the_table(alpha, y, C=np.inf):
-    zero, capped = alpha < 1e-6, alpha > C - 1e-6
+    zero, capped = (gap <= 1e-8 * max(alpha) for gap in (alpha, C - alpha))
     return ~np.where(y == 1, capped, zero), ~np.where(y == 1, zero, capped)
 
 
@@ -330,3 +330,50 @@ def worked_out():
 @wrong("prediction_capped_margin", "shortcut_under_cap")
 def by_the_shortcut():
     return 0.2**-0.5
+
+
+def _path(K, y, C, merit, last_tie=False):
+    """`merit` ranks a partner by the pair's slope, curvature, and the result of its step."""
+    alpha = np.zeros(len(y))
+    rows = [alpha]
+    order = range(len(y))[:: -1 if last_tie else 1]
+    while len(rows) <= 60:
+        b = y - K.dot(alpha * y)
+        floors, ceilings = from_the_table(alpha, y, C)
+        i = max((k for k in order if floors[k]), key=lambda k: b[k])
+        if b[i] - b[ceilings].min() < 0.001:
+            break
+        options = []
+        for j in order:
+            if ceilings[j] and b[j] < b[i]:
+                new = platts_step(alpha, b, K, y, i, j, C)
+                eta = K[i, i] - 2 * K[i, j] + K[j, j] + 1e-12
+                options.append((merit(b[i] - b[j], eta, abs(new[i] - alpha[i])), new))
+        alpha = max(options, key=lambda option: option[0])[1]
+        rows.append(alpha)
+    return np.array(rows)
+
+
+@right("second_order_path")
+def by_the_gain_after_clipping(K, y, C):
+    return _path(K, y, C, lambda slope, eta, t: t * slope - eta * t**2 / 2)
+
+
+@right("second_order_path")
+def by_slope_per_distance(K, y, C):
+    return _path(K, y, C, lambda slope, eta, t: slope / abs(eta) ** 0.5, last_tie=True)
+
+
+@wrong("second_order_path", "too_many_steps", score=1)
+def by_the_longest_step(K, y, C):
+    return _path(K, y, C, lambda slope, eta, t: slope / eta)
+
+
+@wrong("second_order_path")
+def by_the_nearest_point(K, y, C):
+    return _path(K, y, C, lambda slope, eta, t: -eta)
+
+
+@wrong("second_order_path", score=0)
+def jumps_to_the_optimum(K, y, C):
+    return [np.zeros(len(y)), by_slope_per_distance(K, y, C)[-1]]

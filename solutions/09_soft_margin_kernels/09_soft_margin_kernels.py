@@ -12,14 +12,19 @@
 # - convert between `reg` and $C$, and reach one optimum by descent and by the dual,
 # - train a machine with a polynomial or an RBF kernel, and choose its settings.
 #
-# **You need** gradient descent (lesson 2), validation data (lesson 5), and lessons 6 to 8. We import a finished copy of lesson 8's solver, so you can go on even if yours is not done. Allow 90 minutes. The last section is optional.
+# **You need** gradient descent (lesson 2), validation data (lesson 5), and lessons 6 to 8. Allow 90 minutes. The section on Newton's method is optional.
+#
+# **From earlier lessons** some cells use `dual_objective` (lesson 7), and `solve_dual` and `recover_bias` (lesson 8). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
+from functools import cache
+
 import numpy as np
 
 from course_lib.checking import check, hint, ready, score_card
 from course_lib.data import load_cifar10_or_digits
 from course_lib.plots import soft_margin_kernels as plots
+from course_lib.progress import progress
 from course_lib.reference.dual_solver import recover_bias, solve_dual
 from course_lib.reference.lagrangian_kkt import dual_objective
 from course_lib.widgets.soft_margin_kernels import explore_settings
@@ -27,7 +32,7 @@ from course_lib.widgets.soft_margin_kernels import explore_settings
 # %% [markdown]
 # ## Slack is the hinge
 #
-# As before, labels are $\pm 1$ and the score is $f(x) = w^\top x + b$. The hard margin demands $y_i f(x_i) \ge 1$ of every point, so a single stray point can make it impossible. Let us allow point $i$ to fall short by an amount $\xi_i \ge 0$ (xi), its **slack**, and charge $C$ for each unit. This is the **soft margin**:
+# As before, labels are $\pm 1$ and the score is $f(x) = w^\top x + b$. The hard margin demands $y_i f(x_i) \ge 1$ of every point, so a single stray point can make it impossible. Let us allow point $i$ to fall short by an amount $\xi_i \ge 0$ (xi), its **slack** (in full, *slack variable*), and charge $C$ for each unit. This is the **soft margin**:
 #
 # $$\text{minimise} \quad \tfrac12\|w\|^2 + C \sum_i \xi_i \qquad \text{subject to} \quad y_i f(x_i) \ge 1 - \xi_i, \quad \xi_i \ge 0.$$
 #
@@ -135,17 +140,17 @@ hidden_check("soft_margin_objective")
 
 # %% tags=["experiment"]
 def fit(K, y, C):
-    alpha = solve_dual(K, y, C, tol=1e-6)
+    alpha = np.asarray(solve_dual(K, y, C, 1e-6))
     return alpha, recover_bias(alpha, K, y, C)
 
 
 X_mixed = x_mixed[:, None]
 K_mixed = X_mixed @ X_mixed.T
-alpha, b = fit(K_mixed, y_mixed, C=1.0)
-w = (alpha * y_mixed) @ X_mixed
-print(f"alpha = {alpha.round(3)}   w = {w.round(3)}   b = {b:.3f}")
-print(f"dual   D = {dual_objective(alpha, K_mixed, y_mixed):.3f}")
-if ready("soft_margin_objective"):
+if ready("solve_dual", "recover_bias", "dual_objective", "soft_margin_objective"):
+    alpha, b = fit(K_mixed, y_mixed, C=1.0)
+    w = (alpha * y_mixed) @ X_mixed
+    print(f"alpha = {alpha.round(3)}   w = {w.round(3)}   b = {b:.3f}")
+    print(f"dual   D = {dual_objective(alpha, K_mixed, y_mixed):.3f}")
     print(f"primal P = {soft_margin_objective(w, b, X_mixed, y_mixed, 1.0):.3f}")
 
 
@@ -166,7 +171,7 @@ if ready("soft_margin_objective"):
 # | 1, **free** | $0 < \alpha_i < C$ | $= 1$ | holds an edge in place, and gives $b$ |
 # | 2, **capped** | $\alpha_i = C$ | $\le 1$ | pushes as hard as it is allowed to |
 #
-# Free and capped points are the support vectors. In the hand example, the outer two are free, and the two with slack are capped. Read the table from left to right only: a point that is exactly on its edge can be of any kind.
+# Free and capped points are the support vectors, usually called *free* and *bounded support vectors*. Idle points are *non-support vectors*. In the hand example, the outer two are free, and the two with slack are capped. Read the table from left to right only: a point that is exactly on its edge can be of any kind.
 #
 # ### Exercise 3: the kinds
 #
@@ -203,7 +208,7 @@ y = np.repeat([1.0, -1.0], 20)
 X = np.random.default_rng(3).normal(size=(40, 2)) + np.outer(y, [1.0, 0.6])
 K = X @ X.T
 
-if ready("point_kinds"):
+if ready("solve_dual", "recover_bias", "point_kinds"):
     fits = {}
     for C in (0.04, 0.25, 10):
         alpha, b = fit(K, y, C)
@@ -271,12 +276,16 @@ hidden_check("binary_hinge_gradient")
 # %% tags=["experiment"]
 reg = 0.05
 C = 1 / (2 * reg * len(y))
-alpha, b_dual = fit(K, y, C)
-w_dual, best_dual = (alpha * y) @ X, dual_objective(alpha, K, y)
 print(f"reg = {reg}, so C = {C}")
-print(f"the dual:  w = {w_dual.round(3)}   b = {b_dual:.3f}   D = {best_dual:.3f}")
 
-if ready("soft_margin_objective", "binary_hinge_gradient"):
+if ready(
+    "solve_dual", "recover_bias", "dual_objective",
+    "soft_margin_objective", "binary_hinge_gradient",
+):
+    alpha, b_dual = fit(K, y, C)
+    w_dual, best_dual = (alpha * y) @ X, dual_objective(alpha, K, y)
+    print(f"the dual:  w = {w_dual.round(3)}   b = {b_dual:.3f}   D = {best_dual:.3f}")
+
     w, b, objectives = np.zeros(2), 0.0, []
     for step in range(5000):
         dw, db = binary_hinge_gradient(w, b, X, y, reg)
@@ -354,7 +363,7 @@ y_xor = np.array([1.0, 1.0, -1.0, -1.0])
 x1, x2 = X_xor.T
 phi = np.column_stack([np.ones(4), 2**0.5 * x1, 2**0.5 * x2, x1**2, x2**2, 2**0.5 * x1 * x2])
 
-if ready("polynomial_kernel"):
+if ready("solve_dual", "recover_bias", "polynomial_kernel"):
     K_xor = np.asarray(polynomial_kernel(X_xor, X_xor, 2))
     print("the kernel equals the features' dot products:", np.allclose(K_xor, phi @ phi.T))
     alpha, b = fit(K_xor, y_xor, C=np.inf)
@@ -365,7 +374,7 @@ if ready("polynomial_kernel"):
 # %% [markdown]
 # XOR, which no straight line can separate, now has a hard margin. We built the features only to look inside. All the weight is on the last one, so the score is $-0.707 \cdot \sqrt2\,x_1 x_2 = -x_1 x_2$, and the boundary is the two axes. In lesson 6 we had to think of that product ourselves.
 #
-# Not every formula is a kernel. Whatever the points $x_i$ and the numbers $v_i$, the sum $\sum_i \sum_j v_i v_j K_{ij}$ is the squared length of $\sum_i v_i \varphi(x_i)$, so it must never be negative. This test is **Mercer's condition**, and a symmetric $k$ that always passes it is a kernel. It also ensures that none of SMO's parabolas opens upwards.
+# Not every formula is a kernel. Whatever the points $x_i$ and the numbers $v_i$, the sum $\sum_i \sum_j v_i v_j K_{ij}$ is the squared length of $\sum_i v_i \varphi(x_i)$, so it must never be negative. This test is **Mercer's condition**, and a symmetric $k$ that always passes it is a kernel. A matrix that passes is called *positive semidefinite*. It also ensures that none of SMO's parabolas opens upwards.
 #
 # ## The RBF kernel
 #
@@ -415,7 +424,7 @@ if ready("rbf_kernel"):
 
 
 # %% [markdown]
-# Seen from one point, the kernel is a bump. It has fallen to 0.368 at a distance of $1/\sqrt\gamma$, which you can think of as the point's **reach**. Since it depends on distances, features in very different units should be brought to one scale first.
+# Seen from one point, the kernel is a bump. It has fallen to 0.368 at a distance of $1/\sqrt\gamma$, which you can think of as the point's **reach**; the usual words are *bandwidth* and *length scale*. Since it depends on distances, features in very different units should be brought to one scale first.
 #
 # ## Scoring new points
 #
@@ -476,7 +485,7 @@ def train_rbf(C, gamma):
     return alpha, score
 
 
-if ready("rbf_kernel", "kernel_scores"):
+if ready("solve_dual", "recover_bias", "rbf_kernel", "kernel_scores"):
     plots.plot_settings(train_rbf, (X_moons, y_moons), validation)
 
 # %% [markdown]
@@ -485,7 +494,7 @@ if ready("rbf_kernel", "kernel_scores"):
 # **Before you move the sliders,** decide: if you lower $\gamma$, which way must $C$ go to keep much the same boundary? And at $\gamma = 100$, how many points will be support vectors?
 
 # %% tags=["experiment"]
-if ready("rbf_kernel", "kernel_scores"):
+if ready("solve_dual", "recover_bias", "rbf_kernel", "kernel_scores"):
     explore_settings(train_rbf, (X_moons, y_moons), validation)
 
 
@@ -515,7 +524,9 @@ hidden_check("prediction_narrow_bumps")
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-if ready("rbf_kernel", "kernel_scores", "prediction_narrow_bumps"):
+if ready(
+    "solve_dual", "recover_bias", "rbf_kernel", "kernel_scores", "prediction_narrow_bumps"
+):
     labels = np.repeat([1.0, -1.0], [30, 10])
     points = np.vstack([X_moons[y_moons > 0][:30], X_moons[y_moons < 0][:10]])
     alpha, b = fit(np.asarray(rbf_kernel(points, points, 1e6)), labels, C=10)
@@ -570,21 +581,27 @@ def accuracy(machine, K_new, truth):
     return np.mean(np.sign(kernel_scores(*machine, K_new, y_train)) == truth)
 
 
-if ready("kernel_scores"):
+@cache  # the next cell needs these too
+def train_all():
     machines, results = {}, {}
-    for name, options in kernels.items():
+    for name, options in progress(kernels.items(), "Training"):
         K_train, K_val = (pairwise_kernels(X_train, Z, **options) for Z in (X_train, X_val))
         for C in (0.1, 0.3, 1):
             machine = machines[name, C] = fit(K_train, y_train, C)
             on_training = accuracy(machine, K_train, y_train)
             results[name, C] = on_training, accuracy(machine, K_val, y_val)
-    plots.plot_accuracies(data.name, results)
+    return machines, results
+
+
+if ready("solve_dual", "recover_bias", "kernel_scores"):
+    plots.plot_accuracies(data.name, train_all()[1])
 
 # %% [markdown]
 # On CIFAR-10, training accuracy can be pushed all the way to 100%, while validation accuracy never passes 64%. The bottom right corner is well on its way to the look-up table. At the bottom left, the bumps are narrow and weak as well, so the bias outvotes them. We choose the best linear and the best RBF machine by the right-hand table, and only then open the test set.
 
 # %% tags=["experiment", "dataset", "photographs"]
-if ready("kernel_scores"):
+if ready("solve_dual", "recover_bias", "kernel_scores"):
+    machines, results = train_all()
     for family in ("linear", "RBF"):
         tried = [(name, C) for name, C in results if name.startswith(family)]
         name, C = max(tried, key=lambda setting: results[setting][1])
@@ -666,8 +683,9 @@ for step in range(1, 13):
         w = (alpha * y) @ X
         print(f"step {step:2}   tau = {tau:.0e}   w = {w.round(3)}   b = {b:.3f}")
 
+
 # %% [markdown]
-# A third road, and the same optimum. Descent was given 5,000 steps, and this took eight. Towards the end, $\tau$ falls about tenfold with each one. Such methods seldom need more than a few dozen steps, almost whatever the size of the problem, but each step solves a system whose cost grows as $N^3$. Good solvers choose their method to suit the data. Now that you have written the parts, you can read one: `DualSVM`, in `course_lib.models`.
+# A third road, and the same optimum. Descent was given 5,000 steps, and this took eight. Towards the end, $\tau$ falls about tenfold with each one. Such methods seldom need more than a few dozen steps, almost whatever the size of the problem, but each step solves a system whose cost grows as $N^3$. Good solvers choose their method to suit the data. Lesson 11 puts a finished one to work.
 #
 # ## Summary
 #
@@ -677,16 +695,69 @@ for step in range(1, 13):
 # - A kernel is a dot product of features that we never compute. Training and scoring need nothing else.
 # - $\gamma$ sets each point's reach, and $C$ its greatest strength. Choose them together, on validation data.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $\xi$ | `slacks` | $(N,)$ | how far each point falls short of its edge, in units of score |
-# | $C$ | `C` | number | the cost of slack, and the cap on $\alpha$ |
-# | $P$, $J$ | | number | the primal objective, and the same in the scale of lessons 1 to 5 |
-# | $\varphi(x)$ | | any length | the features of $x$ |
-# | $k(x, z)$ | | number | the kernel, $\varphi(x)^\top \varphi(z)$ |
-# | $\gamma$ | `gamma` | number | the kernel's scale; an RBF bump's reach is $1/\sqrt\gamma$ |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $\xi$ | `slacks` | $(N,)$ | how far each point falls short of its edge, in units of score | slack variables, hinge losses |
+# | $C$ | `C` | number | the cost of slack, and the cap on $\alpha$ | penalty or regularisation parameter |
+# | $P$, $J$ | | number | the primal objective, and the same in the scale of lessons 1 to 5 | $C$-SVC's primal; the regularised empirical risk |
+# | $\varphi(x)$ | | any length | the features of $x$ | feature map |
+# | $k(x, z)$ | | number | the kernel, $\varphi(x)^\top \varphi(z)$ | kernel function, Mercer kernel |
+# | $\gamma$ | `gamma` | number | the kernel's scale; an RBF bump's reach is $1/\sqrt\gamma$ | kernel parameter; reach is *bandwidth*, and $\gamma = 1/(2\sigma^2)$ |
+# | | `point_kinds` | $(N,)$ | idle, free or capped | non-support vector; free support vector; bounded support vector |
 #
 # A kernel is only as good as its idea of likeness. Lesson 10 learns a better one from the images themselves.
+
+# %% [markdown]
+# ## Challenge
+#
+# *This section is optional, and its formula is not on the page.* Any measure of likeness can fill a matrix, but not every one is a kernel. To prove that one is not, it is enough to show some points, and one vector $v$, for which Mercer's sum $\sum_i \sum_j v_i v_j K_{ij} = v^\top K v$ is negative.
+#
+# **By hand.** Call two numbers alike, with $k = 1$, if they differ by at most 1, and let $k = 0$ otherwise. The points 0, 1 and 2 give
+#
+# $$K = \begin{pmatrix} 1 & 1 & 0 \\ 1 & 1 & 1 \\ 0 & 1 & 1 \end{pmatrix}.$$
+#
+# No entry is negative, and any two of the points pass the test. But $v = (1, -1, 1)$ gives $3 - 4 = -1$. No features have these dot products.
+#
+# That $v$ was a lucky guess, and among many points guessing is hopeless. Find a method that never misses. Turn "is the sum ever negative?" into a minimisation that has an answer, and treat it by lesson 7's recipe. You will arrive at an equation from linear algebra, which `np.linalg` can solve. To check it: among vectors of length 1, the lowest sum for the matrix above is $1 - \sqrt2 = -0.414$.
+
+# %% nbgrader={"grade": false, "grade_id": "mercer_witness", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def mercer_witness(K: np.ndarray) -> np.ndarray | None:
+    """A vector that proves that K is not the Gram matrix of any features, if there is one.
+
+    K: (N, N) symmetric matrix. Its entries may be tiny or huge.
+    Returns an (N,) vector v whose sum v @ K @ v is negative, or None if there is none.
+    Rounding is no proof: for v of length 1, the sum must be below -1e-9 * abs(K).max().
+    """
+    ### BEGIN SOLUTION
+    values, vectors = np.linalg.eigh(K)  # in ascending order
+    return vectors[:, 0] if values[0] < -1e-9 * np.abs(K).max() else None
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_mercer_witness", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("mercer_witness")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("mercer_witness")
+### END HIDDEN TESTS
+
+# %% tags=["experiment"]
+if ready("mercer_witness"):
+    products, distances = X @ X.T, np.linalg.norm(X[:, None] - X, axis=2)
+    likenesses = {
+        "exp(−distance)": np.exp(-distances),
+        "exp(−distance³)": np.exp(-(distances**3)),
+        "1 within distance 1": 1.0 * (distances <= 1),
+        "tanh(dot product)": np.tanh(products),
+    }
+    for name, matrix in likenesses.items():
+        v = mercer_witness(matrix)
+        verdict = "no proof on these points" if v is None else "no kernel"
+        print(f"{name:20} {verdict}")
+
+# %% [markdown]
+# Three plausible measures fail on the 40 points of the two roads. The last is the *sigmoid kernel*, which libraries offer in spite of that. On such a matrix the dual is no longer a convex problem, and a solver may stop at a local optimum. The first measure is a true kernel, the *Laplacian*, but your function has not shown that. One vector can convict a function, while passing on 40 points proves nothing about the next 40.
 
 # %% tags=["experiment"]
 score_card("09_soft_margin_kernels")

@@ -224,3 +224,47 @@ def mean_label():
 @wrong("prediction_narrow_bumps", "bias_favours_minority")
 def sign_lost():
     return -0.5
+
+
+@right("mercer_witness")
+def by_completing_squares(K):
+    """Each vector in turn is made K-orthogonal to the earlier ones."""
+    shifted = K + 1e-9 * abs(K).max() * np.eye(len(K))
+    vectors = list(np.eye(len(K)))
+    while vectors and K.any():
+        v = vectors.pop()
+        if v @ shifted @ v < 0:
+            return list(v)
+        vectors = [u - v * (u @ shifted @ v) / (v @ shifted @ v) for u in vectors]
+    return None
+
+
+@right("mercer_witness")
+def with_the_general_eigensolver(K):
+    values, vectors = np.linalg.eig(K / (abs(K).max() or 1))
+    k = np.argmin(values.real)
+    return -5 * vectors[:, k].real if values[k].real < -1e-9 else None
+
+
+@wrong("mercer_witness", "needs_many_points", score=1)
+def tries_pairs(K):
+    for i, j in np.ndindex(K.shape):
+        v = np.zeros(len(K))
+        v[j], v[i] = -1, 1
+        if v.dot(K).dot(v) < -1e-9 * abs(K).max():
+            return v
+    return None
+
+
+@wrong("mercer_witness", score=1)
+def tries_random_vectors(K):
+    vectors = np.random.default_rng(0).normal(size=(2000, len(K)))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    sums = np.einsum("ni,ij,nj->n", vectors, K, vectors)
+    return vectors[sums.argmin()] if sums.min() < -1e-9 * abs(K).max() else None
+
+
+@wrong("mercer_witness", "kernel_accused", score=0)
+def with_a_fixed_allowance(K):
+    values, vectors = np.linalg.eigh(K)
+    return vectors.T[0] if min(values) < -1e-9 else None

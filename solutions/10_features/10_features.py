@@ -3,7 +3,7 @@
 #
 # **Lesson 5's classifier gets six photographs in ten wrong. Is that the SVM's fault, or the fault of what we show it?**
 #
-# In this last lesson the classifier stays as it is: linear scores, the hinge loss, SGD. We change only its input. You will write six short functions that turn an image into a list of the small patterns in it, and of roughly where they are. The patterns are learned from the images themselves, without any labels. By the end, more than half of the errors on CIFAR-10 will be gone.
+# In this lesson the classifier stays as it is: linear scores, the hinge loss, SGD. We change only its input. You will write six short functions that turn an image into a list of the small patterns in it, and of roughly where they are. The patterns are learned from the images themselves, without any labels. By the end, more than half of the errors on CIFAR-10 will be gone.
 #
 # **By the end you can**
 #
@@ -18,6 +18,7 @@
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from course_lib.features.assembly import Stages, learn
 from course_lib.features.settings import Settings
 from course_lib.plots import features as plots
 from course_lib.plots.sgd_cifar10 import plot_confusion
+from course_lib.progress import progress
 from course_lib.widgets.features import explore_responses
 
 # %% [markdown]
@@ -144,12 +146,18 @@ hidden_check("normalize_contrast")
 # %% tags=["experiment", "dataset", "photographs"]
 settings = Settings.for_images(images)  # sizes that suit these images
 size = settings.patch_size
-if ready("extract_patches", "normalize_contrast"):
+
+
+def some_patches():
     grid = np.asarray(extract_patches(images[:200].astype(float), size, settings.stride))
     raw = grid.reshape(-1, grid.shape[-1])
     contrast_eps = settings.contrast_eps * raw.var()  # 1% of the variance of all the pixels
-    normalised = np.asarray(normalize_contrast(raw, contrast_eps))
-    print(f"{data.name}: 200 images give patches of shape {grid.shape}")
+    return grid.shape, raw, np.asarray(normalize_contrast(raw, contrast_eps))
+
+
+if ready("extract_patches", "normalize_contrast"):
+    shape, raw, normalised = some_patches()
+    print(f"{data.name}: 200 images give patches of shape {shape}")
     plots.plot_patches({"raw": raw, "normalised": normalised}, size, data.name)
 
 
@@ -215,6 +223,7 @@ hidden_check("whitening_matrix")
 
 # %% tags=["experiment", "dataset"]
 if ready("extract_patches", "normalize_contrast", "whitening_matrix"):
+    _, raw, normalised = some_patches()
     keep, eps = min(settings.n_components, raw.shape[1]), settings.whitening_eps
     M = np.asarray(whitening_matrix(normalised, keep, eps)).real
     white = (normalised - normalised.mean(axis=0)) @ M
@@ -231,7 +240,7 @@ if ready("extract_patches", "normalize_contrast", "whitening_matrix"):
 #
 # ## A dictionary of filters
 #
-# Next we want a catalogue of typical patches. Each entry is a vector of length 1, called a **filter**, and the $K$ filters together are the **dictionary**. A patch's **response** to a filter is their dot product, which is large when they point the same way.
+# Next we want a catalogue of typical patches. Each entry is a vector of length 1, called a **filter**, and the $K$ filters together are the **dictionary** (elsewhere, *atoms* or *centroids*, and a *codebook*). A patch's **response** to a filter is their dot product, which is large when they point the same way.
 #
 # We learn the dictionary by **spherical k-means**. Start with $K$ random patches, scaled to length 1, and repeat two steps:
 #
@@ -284,7 +293,7 @@ hidden_check("dictionary_step")
 #
 # $$f_k(z) = \max(0,\ z \cdot d_k).$$
 #
-# You know this shape: it is the hinge. Return to the images of two pixels, with the filters $(1, -1)$ and $(-1, 1)$, leaving their lengths aside:
+# You know this shape: it is the hinge, which neural networks call a *ReLU*. Return to the images of two pixels, with the filters $(1, -1)$ and $(-1, 1)$, leaving their lengths aside:
 #
 # | image | responses | rectified | sum |
 # |---|---|---|---|
@@ -325,7 +334,7 @@ hidden_check("encode")
 # %% [markdown]
 # ## Pooling
 #
-# Put each response back at its patch's position, and every filter gives a **map** of where its pattern occurs. These maps are still tied to exact places, and they are large. **Pooling** replaces a square region of a map by its mean. Watch what that does when a response moves one step:
+# Put each response back at its patch's position, and every filter gives a **map** of where its pattern occurs. Making it is usually called a *convolution*, and the result an *activation map*. These maps are still tied to exact places, and they are large. **Pooling** replaces a square region of a map by its mean. Watch what that does when a response moves one step:
 #
 # $$\begin{pmatrix} 8 & 0 \\ 0 & 0 \end{pmatrix} \to 2, \qquad \begin{pmatrix} 0 & 8 \\ 0 & 0 \end{pmatrix} \to 2.$$
 #
@@ -410,12 +419,21 @@ STAGES = [
     "encode",
     "pool",
 ]
-if ready(*STAGES):
-    stages = Stages(
+
+
+def own_stages():
+    return Stages(
         extract_patches, normalize_contrast, whitening_matrix, dictionary_step, encode, pool
     )
-    extractor = learn(images, stages, settings)
-    plots.plot_filters(extractor.filters(), data.name)
+
+
+@cache  # later cells get the same extractor, until you change one of your functions
+def extractor_of(stages):
+    return learn(images, stages, settings, title="Learning the filters")
+
+
+if ready(*STAGES):
+    plots.plot_filters(extractor_of(own_stages()).filters(), data.name)
 
 # %% [markdown]
 # Each square is one filter, drawn as the weights that it puts on a normalised patch. Nobody told k-means about edges, yet it has found them at every angle, along with bars, spots and contrasts of colour. The first layer of a neural network that is trained on photographs looks much the same.
@@ -424,7 +442,7 @@ if ready(*STAGES):
 
 # %% tags=["experiment", "dataset", "photographs"]
 if ready(*STAGES):
-    explore_responses(extractor, data)
+    explore_responses(extractor_of(own_stages()), data)
 
 
 # %% [markdown]
@@ -465,12 +483,13 @@ hidden_check("prediction_no_rectifier")
 from course_lib.models.linear import LinearSVM
 
 
-def validation_accuracy(transform):
+def validation_hits(transform):
     svm = LinearSVM().fit(transform(images[:5000]), labels[:5000])
-    return svm.score(transform(val_images), val_labels)
+    return svm.predict(transform(val_images)) == val_labels
 
 
 if ready(*STAGES, "prediction_no_rectifier"):
+    stages = own_stages()
     bare = replace(
         stages,
         normalize_contrast=lambda patches, eps: patches,
@@ -489,9 +508,9 @@ if ready(*STAGES, "prediction_no_rectifier"):
         "+ k-means": (stages, learned),
         "+ finishing touches": (stages, full),
     }
-    accuracies = {"pixels": validation_accuracy(lambda batch: batch)}
-    for title, version in versions.items():
-        accuracies[title] = validation_accuracy(learn(images, *version).transform)
+    accuracies = {"pixels": validation_hits(lambda batch: batch).mean()}
+    for title, version in progress(versions.items(), "Training six versions"):
+        accuracies[title] = validation_hits(learn(images, *version).transform).mean()
     plots.plot_ablation(accuracies, (len(images[:5000]), held_out), data.name)
 
 # %% [markdown]
@@ -506,18 +525,28 @@ if ready(*STAGES, "prediction_no_rectifier"):
 # The settings of this lesson were chosen on held-out training images, so we can now train on all the training images and use the test set, once. On CIFAR-10 this cell takes about half a minute on two cores, or longer if your functions loop over positions.
 
 # %% tags=["experiment", "dataset"]
+@cache
+def full_run(stages):
+    transform = extractor_of(stages).transform
+    features = transform(data.train_images, "Features of the training images")
+    print("Training the SVM on them")
+    svm = LinearSVM().fit(features, data.train_labels)
+    del features  # they are most of the memory that this lesson needs
+    scores = svm.decision_function(transform(data.test_images, "Features of the test images"))
+    return scores, svm.n_features_in_
+
+
 if ready(*STAGES):
-    on_pixels = LinearSVM().fit(data.train_images, data.train_labels)
-    on_features = LinearSVM().fit(extractor.transform(data.train_images), data.train_labels)
-    test_scores = on_features.decision_function(extractor.transform(data.test_images))
+    test_scores, feature_count = full_run(own_stages())
     predicted = test_scores.argmax(axis=1)
+    on_pixels = LinearSVM().fit(data.train_images, data.train_labels)
     print(f"Test accuracy on {data.name}")
     print(
         f"  {data.test_images[0].size:5,} pixel values: "
         f"{on_pixels.score(data.test_images, data.test_labels):.0%}"
     )
     print(
-        f"  {on_features.n_features_in_:5,} features:     "
+        f"  {feature_count:5,} features:     "
         f"{np.mean(predicted == data.test_labels):.0%}"
     )
 
@@ -530,11 +559,11 @@ if ready(*STAGES):
 
 # %% tags=["experiment", "dataset"]
 if ready(*STAGES):
-    plot_confusion(predicted, data)
+    plot_confusion(full_run(own_stages())[0].argmax(axis=1), data)
 
 # %% tags=["experiment", "dataset", "photographs"]
 if ready(*STAGES):
-    plots.plot_worst_errors(test_scores, data)
+    plots.plot_worst_errors(full_run(own_stages())[0], data)
 
 # %% [markdown]
 # The errors have a pattern. Vehicles are mostly taken for other vehicles and animals for other animals, though birds and airplanes share a sky. Cats and dogs are mixed up most, and birds and deer are hard too. These classes share fur, colours and backgrounds, and differ in how their parts are arranged. Our features count small patterns in large regions, so most of that arrangement is lost. Among the worst errors, look for unusual views, and for backgrounds that belong to another class.
@@ -575,17 +604,57 @@ if ready(*STAGES):
 # - Rectifying lets the features say what no linear function can. Pooling makes them tolerant of small moves.
 # - An ablation, scored on validation data, shows which stages earn their place.
 #
-# | symbol | in code | shape | meaning |
-# |---|---|---|---|
-# | $x$, $z$ | a row of `patches` | $(D,)$ | a patch, raw and whitened; whitening shortens $D$ to `keep` |
-# | $P$ | `len(patches)` | number | how many patches there are |
-# | $\Sigma$ | | $(D, D)$ | the patches' covariance |
-# | $v_i$, $\lambda_i$ | | $(D,)$, number | an eigenvector, and the variance along it |
-# | $M$ | `M` | $(D, \text{keep})$ | the whitening matrix |
-# | $d_k$ | `dictionary[k]` | $(\text{keep},)$ | one of $K$ filters |
-# | $\varepsilon$ | `eps` | number | keeps a division from amplifying noise |
+# | symbol | in code | shape | meaning | usually called |
+# |---|---|---|---|---|
+# | $x$, $z$ | a row of `patches` | $(D,)$ | a patch, raw and whitened; whitening shortens $D$ to `keep` | receptive field |
+# | $P$ | `len(patches)` | number | how many patches there are | sample size |
+# | $\Sigma$ | | $(D, D)$ | the patches' covariance | covariance matrix |
+# | $v_i$, $\lambda_i$ | | $(D,)$, number | an eigenvector, and the variance along it | principal component, explained variance |
+# | $M$ | `M` | $(D, \text{keep})$ | the whitening matrix | PCA whitening |
+# | $d_k$ | `dictionary[k]` | $(\text{keep},)$ | one of $K$ filters | atom or centroid, in a *codebook* |
+# | $\varepsilon$ | `eps` | number | keeps a division from amplifying noise | regulariser |
+# | $f_k(z)$ | `encode` | number | a rectified response | ReLU activation |
+# | | `pool` | | a map's mean over each region | average pooling of an activation map |
 #
-# This is the end of the course. You began with the loss of one sample, and you have now written every step from there to a classifier of photographs.
+# You began with the loss of one sample, and you have now written every step from there to a classifier of photographs. Two lessons remain: lesson 11 fits an SVM to a table of your own, and lesson 12 makes it predict numbers.
+
+# %% [markdown]
+# ## Challenge
+#
+# *This section is optional, and its formula is not on the page.* Find better features than ours. Most ideas move the accuracy by a point or two, which is as much as its uncertainty, so first build a judge that can tell a gain from luck.
+#
+# Lesson 5 found the standard error of one accuracy, by seeing it as a mean of one value per image. Do the same for the *difference* between two classifiers that are scored on the same images. Many images are easy for both or hard for both, so the difference is steadier than two separate error bars suggest. This is usually called a *paired comparison*.
+#
+# **To check your formula,** take 100 images. Both classifiers get 50 of them right, only the new one gets 15, only the old one gets 5, and neither gets the other 30. The gain is 0.1, and its standard error is 0.0436. Two unrelated validation sets would have given 0.0689.
+
+# %% nbgrader={"grade_id": "paired_gain"}
+
+# %% nbgrader={"grade_id": "check_paired_gain"}
+
+# %% [markdown]
+# Now edit `my_recipe`, and run the cell again for each idea. You may replace any stage, or any entry of `settings`: print it to see them all. The rival is the ablation's best version. To keep the contest fair, use no more features than it does. **The accuracy that you reach never earns points.** Our first idea is to silence weak responses.
+
+# %% tags=["experiment", "dataset"]
+def my_recipe():
+    def strong_responses(patches, dictionary):
+        return np.maximum(np.asarray(encode(patches, dictionary)) - 1, 0)
+
+    return replace(own_stages(), encode=strong_responses), replace(settings, n_filters=96)
+
+
+if ready(*STAGES, "paired_gain"):
+    recipes = {"the lesson's": (own_stages(), replace(settings, n_filters=96)), "yours": my_recipe()}
+    right, sizes = {}, {}
+    for name in progress(recipes, "Training both"):
+        transform = learn(images, *recipes[name]).transform
+        right[name], sizes[name] = validation_hits(transform), transform(images[:1]).size
+    for name in recipes:
+        print(f"{data.name}, {name}: {right[name].mean():.0%} with {sizes[name]:,} features")
+    gain, error = paired_gain(right["yours"], right["the lesson's"])
+    print(f"gain: {100 * gain:+.0f} ± {200 * error:.0f} points (two standard errors)")
+
+# %% [markdown]
+# On CIFAR-10 that idea loses more than luck can explain: weak responses carry information too. But the rival can be beaten by about 4 points with `settings` alone. Ask which small patterns our patches are too large to isolate, and which they step over. And remember lesson 5: of twenty useless ideas, the best will look like a gain. Only images that played no part in the choice can confirm your winner.
 
 # %% tags=["experiment"]
 score_card("10_features")

@@ -258,3 +258,27 @@ def capital_in_brackets():
 @wrong("prediction_no_rectifier", "pooling_helps_anyway")
 def halfway():
     return "B"
+
+
+@right("paired_gain")
+def by_counting(new_right, old_right):
+    n, won, lost = len(new_right), sum(new_right & ~old_right), sum(old_right & ~new_right)
+    return (won - lost) / n, (won + lost - (won - lost) ** 2 / n) ** 0.5 / n
+
+
+@right("paired_gain")
+def by_the_covariance(new_right, old_right):
+    p, q, both = new_right.mean(), old_right.mean(), (new_right & old_right).mean()
+    variance = p * (1 - p) + q * (1 - q) - 2 * (both - p * q)
+    return [p - q, np.sqrt(abs(variance) / new_right.size)]
+
+
+@wrong("paired_gain", "taken_as_independent", score=1)
+def two_error_bars(new_right, old_right):
+    p, q = np.mean(new_right), np.mean(old_right)
+    return p - q, np.sqrt((p * (1 - p) + q * (1 - q)) / len(new_right))
+
+
+@wrong("paired_gain", "mean_not_subtracted", score=1)
+def root_of_the_disagreements(new_right, old_right):
+    return new_right.mean() - old_right.mean(), sum(new_right ^ old_right) ** 0.5 / len(new_right)

@@ -12,10 +12,11 @@ from sklearn.svm import SVC
 from autograder.lessons.record import record
 from course_lib.black_box import find_optimum
 from course_lib.checking.notebook import run_check
-from course_lib.plots.dual_solver import objective_bounds
+from course_lib.checking.rules.dual_solver_challenge import STEP_BUDGET
+from course_lib.plots.dual_solver import describe, objective_bounds
 from course_lib.reference import dual_solver as smo
 from course_lib.reference.max_margin import solve_primal
-from course_lib.widgets.dual_solver import record_steps
+from course_lib.widgets.dual_solver import explore_steps, record_steps
 from tests.shipped import folder_of
 
 LESSON = folder_of("08_dual_solver")
@@ -153,8 +154,59 @@ def test_recording_leaves_the_notebook_alone_and_the_gap_closes():
 def test_recording_does_not_run_a_solver_that_it_could_not_stop():
     names = {"pair_step": None, "sizes": []}
     exec("def solve_dual(K, y, C): sizes.append(len(y))", names)
-    assert record_steps(names["solve_dual"], *MIXED) == []
+    record_steps(names["solve_dual"], *MIXED, limit=3)
     assert names["sizes"] == [2]
+
+
+def test_scikit_learns_steps_stand_in_for_a_solver_with_its_step_written_inline():
+    X, K, y = cloud(0, apart=1.3)
+    history = record_steps(lambda K, y, C: np.zeros(len(y)), K, y)
+    dual, primal = objective_bounds(X, y, history)
+    assert describe(history) == f"scikit-learn, {len(history) - 1} steps"
+    assert (np.count_nonzero(np.diff(history, axis=0), axis=1) == 2).all()
+    assert dual[-1] == pytest.approx(primal.min(), rel=0.01)
+
+
+def test_a_recording_says_whether_it_was_cut_off(monkeypatch):
+    X, K, y = cloud(0, apart=1.3)
+    steps = len(record_steps(smo.solve_dual, K, y)) - 1
+    whole, cut = (record_steps(smo.solve_dual, K, y, limit=n) for n in (steps, steps - 1))
+    assert describe(whole) == f"your solver, {steps} steps"
+    assert describe(cut) == f"your solver, cut off after {steps - 1} steps"
+    notes = []
+    monkeypatch.setattr("course_lib.display.note", lambda title, *text: notes.append(title))
+    monkeypatch.setattr("course_lib.widgets.dual_solver.explore", lambda draw, **controls: None)
+    for history in (whole, cut):
+        explore_steps(X, y, history)
+    assert notes == [f"This run was cut off after {steps - 1} steps, before it had finished."]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_second_order_path_starts_with_the_best_gain_and_ends_at_libsvms_optimum(seed):
+    X, K, y = cloud(seed)
+    path = smo.second_order_path(K, y, 2.0)
+    peer = SVC(kernel="linear", C=2.0, tol=1e-6).fit(X, y)
+    assert (path[-1] * y) @ X == pytest.approx(peer.coef_[0], abs=0.01)
+    # From the start, the first positive point gains most with the negative one nearest to it.
+    distances = np.where(y < 0, np.linalg.norm(X - X[0], axis=1), np.inf)
+    assert list(np.flatnonzero(path[1])) == [0, distances.argmin()]
+
+
+def test_the_challenges_gains_by_hand():
+    X, y = np.array([[4.0], [0], [3]]), np.array([1.0, -1, -1])
+    steps = [smo.pair_step(np.zeros(3), y, X @ X.T, y, 0, j) for j in (1, 2)]
+    assert list(objective_bounds(X, y, steps)[0]) == [1 / 8, 2]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_budget_of_steps_parts_the_two_rules_however_ties_are_broken(seed):
+    rng, steepest = np.random.default_rng(seed), []
+    for _, coordinates, C in LESSON.module("challenge").ZIGZAGS:
+        order = rng.permutation(len(coordinates[0]))
+        X, y = np.transpose(coordinates)[order], np.resize([1.0, -1.0], len(order))[order]
+        assert len(smo.second_order_path(X @ X.T, y, C)) - 1 < 0.9 * STEP_BUDGET
+        steepest.append(len(record_steps(smo.solve_dual, X @ X.T, y, C, limit=100)) - 1)
+    assert max(steepest) > 2 * STEP_BUDGET
 
 
 def checked(name, answer, secret=None):

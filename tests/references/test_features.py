@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import correlate
-from scipy.stats import zscore
+from scipy.stats import sem, zscore
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.image import extract_patches_2d
@@ -90,3 +90,13 @@ def test_the_lessons_worked_examples():
     np.testing.assert_allclose(np.abs(M), np.array([[1, 1 / 3]] * 2) / np.sqrt(2))
     step = ref.dictionary_step(np.array([[3.0, 2], [5, 4], [-1, 3]]), np.eye(2))
     np.testing.assert_allclose(step, [[0.8, 0.6], [-(0.1**0.5), 0.9**0.5]])
+
+
+def test_the_paired_error_is_the_spread_of_the_gain_over_new_validation_sets():
+    rng = np.random.default_rng(0)
+    outcomes = np.array([[1, 1], [1, 0], [0, 1], [0, 0]], bool).repeat([50, 15, 5, 30], axis=0)
+    gain, error = ref.paired_gain(*outcomes.T)
+    accuracies = rng.choice(outcomes, (5000, 100)).mean(axis=1)
+    np.testing.assert_allclose([gain, error], [0.1, 0.0436], atol=5e-5)
+    np.testing.assert_allclose(np.std(accuracies @ [1, -1]), error, rtol=0.03)
+    np.testing.assert_allclose(np.hypot(*sem(outcomes, ddof=0)), 0.0689, atol=5e-5)

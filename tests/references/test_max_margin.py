@@ -19,6 +19,7 @@ from course_lib.reference.max_margin import (
     prediction_stretched_weights,
     signed_distances,
     solve_primal,
+    street_from_hulls,
 )
 from tests.shipped import folder_of
 
@@ -136,3 +137,18 @@ def test_swapped_results_are_described():
     report = graded(lambda X, y: (0.0, np.ones(X.shape[1])))
     assert report.score == 0
     assert "should be an array of shape (1,)" in str(report)
+
+
+@given(streets)
+def test_the_hulls_nearest_points_give_the_street_that_was_built_in(problem):
+    u, v, w, b = street_from_hulls(problem.X, problem.y)
+    for point, label in ((u, 1), (v, -1)):
+        own = problem.y == label
+        expected = np.average(problem.X[own], axis=0, weights=problem.alpha[own])
+        assert point == pytest.approx(expected, abs=0.01)
+    assert np.append(w, b) == pytest.approx(np.append(problem.w, problem.b), rel=0.02, abs=0.02)
+
+
+def test_the_hulls_by_hand():
+    found = street_from_hulls(np.array([[5.0, 1], [1, 0], [1, 3]]), np.array([1.0, -1, -1]))
+    assert np.hstack(found) == pytest.approx([5, 1, 1, 1, 0.5, 0, -1.5], abs=1e-3)

@@ -114,3 +114,23 @@ def test_the_prediction_comes_true():
     X, Z = np.split(np.random.default_rng(0).normal(size=(45, 2)), [40])
     svc = SVC(C=10, gamma=1e6, tol=1e-8).fit(X, np.repeat([1, -1], [30, 10]))
     assert_allclose(svc.decision_function(Z), reference.prediction_narrow_bumps(), atol=1e-6)
+
+
+@given(seeds, st.integers(1, 9), st.sampled_from([1e-12, 1, 1e12]))
+def test_a_witness_exists_exactly_where_choleskys_factorisation_fails(seed, size, scale):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(size, size))
+    K = scale * (X @ X.T - rng.uniform(0, 0.2) * np.eye(size))
+    v = reference.mercer_witness(K)
+    try:
+        np.linalg.cholesky(K)
+    except np.linalg.LinAlgError:
+        assert v @ K @ v < 0
+    else:
+        assert v is None
+
+
+def test_the_witness_by_hand():
+    K = np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]])
+    guess, v = np.array([1, -1, 1]), reference.mercer_witness(K)
+    assert (guess @ K @ guess, v @ K @ v) == pytest.approx((-1, 1 - 2**0.5))

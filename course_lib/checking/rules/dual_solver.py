@@ -68,7 +68,7 @@ def _problem(
         return "unbalanced", f"`alpha @ y` is {alpha @ y:.4g}, but should be 0."
 
     reached, optimum = (a.sum() - a @ Q @ a / 2 for a in (alpha, best))
-    residual = _kkt_residual(alpha, Q, y, C)
+    residual = kkt_residual(alpha, Q, y, C)
 
     def solved(to: float) -> bool:
         return residual <= ALLOWANCE * to and optimum - reached <= ALLOWANCE * to * optimum
@@ -80,7 +80,7 @@ def _problem(
         symptom = "never_moved"
     elif solved(DEFAULT_TOL):
         symptom = "imprecise"
-    elif free > 1 and _kkt_residual(alpha, Q * np.outer(y, y), y, C) <= ALLOWANCE * DEFAULT_TOL:
+    elif free > 1 and kkt_residual(alpha, Q * np.outer(y, y), y, C) <= ALLOWANCE * DEFAULT_TOL:
         symptom = "labels_missing"
     elif np.count_nonzero(alpha) == 2 and np.count_nonzero(best) > 4:
         symptom = "one_pair"
@@ -92,7 +92,7 @@ def _problem(
     )
 
 
-def _kkt_residual(alpha: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float) -> float:
+def kkt_residual(alpha: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float) -> float:
     """How far a projected gradient step on the Lagrangian would move alpha, at the best bias.
 
     It is 0 exactly at an optimum, and small for a multiplier that is near a bound but not on it,
