@@ -17,7 +17,7 @@ def find_optimum(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float, np.nd
     if not separable.success:
         raise ValueError("No boundary separates the classes.")
     centre = X.mean(axis=0)
-    svc = SVC(kernel="linear", C=1e12, tol=1e-9).fit(X - centre, y)
+    svc = SVC(kernel="linear", C=1e12, tol=1e-6, max_iter=1_000_000).fit(X - centre, y)
 
     # SVC keeps its dot products in single precision. One correction puts its support vectors
     # exactly on their edges.

@@ -34,9 +34,9 @@ def _record(
     solver: Callable[..., Any], K: np.ndarray, y: np.ndarray, C: float, limit: int
 ) -> Recording:
     history = Recording([np.zeros(len(y))])
-    step = solver.__globals__.get("pair_step")
-    if step is None:
+    if "pair_step" not in solver.__globals__:
         return history
+    step = solver.__globals__["pair_step"]
 
     def recorded_step(*args: Any, **kwargs: Any) -> Any:
         if len(history) > limit:

@@ -531,7 +531,7 @@ def street_from_hulls(
     """The nearest points of the two classes' convex hulls, and the street between them.
 
     X: (N, D) separable points, one per row. Only one pair of hull points is nearest, and
-        they are between 0.1 and 100 apart.
+        they are between 0.4 and 10 apart.
     y: (N,) labels, each -1 or +1. Both occur.
     Returns (u, v, w, b): the (D,) nearest points of the positive and of the negative hull,
     and the widest street's (D,) weights and bias, in canonical form.
@@ -543,7 +543,7 @@ def street_from_hulls(
         lambda shares: np.sum((shares @ (plus - minus)) ** 2),
         (classes / classes.sum(axis=1, keepdims=True)).sum(axis=0),
         method="SLSQP",
-        bounds=[(0, 1)] * len(y),
+        bounds=[(0, None)] * len(y),
         constraints={"type": "eq", "fun": lambda shares: classes @ shares - 1},
     ).x
     u, v = shares @ plus, shares @ minus

@@ -513,6 +513,7 @@ if ready(*STAGES, "prediction_no_rectifier"):
         accuracies[title] = validation_hits(learn(images, *version).transform).mean()
     plots.plot_ablation(accuracies, (len(images[:5000]), held_out), data.name)
 
+
 # %% [markdown]
 # On CIFAR-10, pixels fall short of 40% here because we train on a tenth of the images. With no rectifier, all our machinery leaves us close to them. Cutting out patches, taking dot products and averaging are all linear, so together they amount to one matrix $A$. The scores are then $(xA)W = x(AW)$: a linear classifier on pixels, with the weights $AW$. Adding filters cannot change that. Pooling does blur the image, which leaves the weights fewer accidents of the training images to fit. That may explain the small gain.
 #
@@ -564,6 +565,7 @@ if ready(*STAGES):
 # %% tags=["experiment", "dataset", "photographs"]
 if ready(*STAGES):
     plots.plot_worst_errors(full_run(own_stages())[0], data)
+
 
 # %% [markdown]
 # The errors have a pattern. Vehicles are mostly taken for other vehicles and animals for other animals, though birds and airplanes share a sky. Cats and dogs are mixed up most, and birds and deer are hard too. These classes share fur, colours and backgrounds, and differ in how their parts are arranged. Our features count small patterns in large regions, so most of that arrangement is lost. Among the worst errors, look for unusual views, and for backgrounds that belong to another class.
@@ -627,9 +629,29 @@ if ready(*STAGES):
 #
 # **To check your formula,** take 100 images. Both classifiers get 50 of them right, only the new one gets 15, only the old one gets 5, and neither gets the other 30. The gain is 0.1, and its standard error is 0.0436. Two unrelated validation sets would have given 0.0689.
 
-# %% nbgrader={"grade_id": "paired_gain"}
+# %% nbgrader={"grade": false, "grade_id": "paired_gain", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def paired_gain(new_right: np.ndarray, old_right: np.ndarray) -> tuple[float, float]:
+    """How much more accurate a new classifier is than an old one, and how sure that is.
 
-# %% nbgrader={"grade_id": "check_paired_gain"}
+    new_right: (n,) booleans: which validation images the new classifier gets right.
+    old_right: (n,) booleans: the same for the old classifier, on the same images.
+
+    Returns (gain, standard_error): the new accuracy minus the old, as a fraction, and the
+    standard error of that difference. A variance is a mean, so it divides by n.
+    """
+    ### BEGIN SOLUTION
+    differences = new_right.astype(float) - old_right
+    return float(differences.mean()), float(np.sqrt(differences.var() / len(differences)))
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "check_paired_gain", "locked": true, "points": 0, "schema_version": 3, "solution": false, "task": false}
+check("paired_gain")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_check
+
+hidden_check("paired_gain")
+### END HIDDEN TESTS
 
 # %% [markdown]
 # Now edit `my_recipe`, and run the cell again for each idea. You may replace any stage, or any entry of `settings`: print it to see them all. The rival is the ablation's best version. To keep the contest fair, use no more features than it does. **The accuracy that you reach never earns points.** Our first idea is to silence weak responses.

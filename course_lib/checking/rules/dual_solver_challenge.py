@@ -1,6 +1,7 @@
 """Judges the whole path of a solver: that its steps are pair steps, and that they are few."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def _flaw(path: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float) -> tuple[str
         return "", "Your path holds `nan` or `inf`."
     if path[0].any():
         return "start_missing", "The first entry of your path is not all zeros."
-    for step, (old, new) in enumerate(zip(path, path[1:], strict=False), start=1):
+    for step, (old, new) in enumerate(pairwise(path), start=1):
         moved = np.abs(new - old) > 1e-12
         if moved.sum() > 2:
             return "", f"Step {step} moves {moved.sum()} multipliers, and not a pair."
