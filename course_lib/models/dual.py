@@ -14,7 +14,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from course_lib.models.dual_decomposition import NotSeparableError, Solution, maximise_dual
-from course_lib.models.dual_gram import GivenGram, Gram, Kernel, chunks
+from course_lib.models.dual_gram import GivenGram, Gram, chunks
+from course_lib.models.dual_kernel import Kernel
 from course_lib.models.one_against_one import duel_columns, duels, tally
 
 __all__ = ["DualSVM", "NotSeparableError"]
@@ -209,13 +210,15 @@ class DualSVM(ClassifierMixin, BaseEstimator):
     ) -> Solution:
         """One duel, between the points at `index`."""
         whole, budget = len(index) == len(prepared), int(self.memory_mb * MEBIBYTE)
+        # The solver mends an error of some tens of `tol`. Who asks for many digits gets them all.
+        harmless = 30 * self.tol / (caps.max() * len(index) ** 0.5) if self.tol >= 1e-4 else 0.0
         gram: Gram | GivenGram
         if self.kernel == "precomputed":
             gram = GivenGram(prepared if whole else prepared[np.ix_(index, index)], budget)
         else:
             with np.errstate(over="ignore", invalid="ignore"):
                 X = prepared if whole else prepared[index]
-                gram = Gram(X, self._kernel, budget, self.tol / caps.max())
+                gram = Gram(X, self._kernel, budget, harmless)
         if not 1e-100 < gram.scale < 1e100:
             raise ValueError("The kernel's values overflow or vanish. Standardise the features.")
         return maximise_dual(gram, signs, caps, self.tol, self.max_iter)

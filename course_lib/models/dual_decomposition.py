@@ -1,18 +1,24 @@
 """Lesson 08's loop, moving a working set of many multipliers in each round in place of two."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from course_lib.models.dual_blocks import BlockOptimiser
 from course_lib.models.dual_gram import WIDE, GivenGram, Gram
-from course_lib.models.dual_newton import DenseBlock, ThinBlock, active_set, interior_point
-from course_lib.reference.dual_solver import choose_pair, floors_and_ceilings, pair_step
+from course_lib.models.dual_newton import ThinBlock, interior_point
+from course_lib.reference.dual_solver import choose_pair, pair_step
 
 # A hard margin below this fraction of the data's radius is lost in rounding.
 THINNEST_MARGIN = 3e-6
 # How many rounds in a row may achieve nothing.
 PATIENCE = 30
+EPSILON = float(np.finfo(float).eps)
+FIRST_ROUNDS = 3
+# Up to this many points, leaving some out saves less than it costs.
+WORTH_SHRINKING = 2000
 
 # On small matrices BLAS threads mostly wait for each other, and NumPy's and SciPy's compete.
 _BLAS = ThreadpoolController().select(user_api="blas")
@@ -47,39 +53,119 @@ def maximise_dual(
     # The hard margin gets a cap so high that reaching it would prove the classes inseparable.
     hard = np.isinf(C[0])
     cap = np.full(len(y), 1 / (THINNEST_MARGIN**2 * gram.scale)) if hard else C
-    blocks = BlockOptimiser(gram, y, cap, tol)
-    alpha, wanted = np.zeros(len(y)), y.copy()
-    least_violation, idle, gain, rounds = np.inf, 0, np.inf, 0
-    while True:
-        objective = np.sum(alpha * (1 + y * wanted)) / 2
-        # Weak duality: a hard margin rho has 1 / (2 rho²) >= objective.
-        if hard and objective >= cap[0] / 2:
-            raise NotSeparableError(
-                "C=inf asks for a hard margin, but this kernel cannot separate the two classes "
-                f"(any margin is below {THINNEST_MARGIN:g} of the data's radius). Use a finite C, "
-                "such as C=1. If the features differ widely in scale, standardise them too."
-            )
-        pair = np.array(choose_pair(positions(alpha, cap), wanted, y, 2))
-        violation = wanted[pair[0]] - wanted[pair[1]]
-        rounding = np.finfo(float).eps * gram.scale * np.linalg.norm(alpha)
-        idle = 0 if violation < least_violation or gain > 1e-9 * objective else idle + 1
-        least_violation = min(least_violation, violation)
-        if violation <= max(tol / 2, rounding) or idle > PATIENCE or rounds == max_rounds:
-            # Halfway between the highest floor and the lowest ceiling offends least.
-            bias = wanted[pair].mean()
-            return Solution(alpha, bias, objective, max(violation, rounding), rounds)
+    ascent = Ascent(gram, y, cap, np.zeros(len(y)), y.copy())
+    with _BLAS.limit(limits=1 if gram.features < WIDE else None):
+        if not hard:
+            ascent.run(tol, min(max_rounds, FIRST_ROUNDS))
+            ascent.leap(tol, max_rounds)
+        ascent.run(tol, max_rounds, cap[0] / 2 if hard else np.inf)
+        ascent.mend(tol, max_rounds)
+    # Weak duality: a hard margin rho has 1 / (2 rho²) >= objective.
+    if hard and ascent.objective >= cap[0] / 2:
+        raise NotSeparableError(
+            "C=inf asks for a hard margin, but this kernel cannot separate the two classes "
+            f"(any margin is below {THINNEST_MARGIN:g} of the data's radius). Use a finite C, "
+            "such as C=1. If the features differ widely in scale, standardise them too."
+        )
+    floor, ceiling = ascent.wanted[ascent.worst_pair()]
+    # Halfway between the highest floor and the lowest ceiling offends least.
+    bias, violation = (floor + ceiling) / 2, max(floor - ceiling, ascent.rounding)
+    return Solution(ascent.alpha, bias, ascent.objective, violation, ascent.rounds)
 
-        with _BLAS.limit(limits=1):
-            index, new, gain = blocks.improve(alpha, wanted, pair)
-        if not gain > 0:
-            # Rounding spoilt the block. SMO's step on the worst pair always gains something.
-            index = pair
-            new = smo_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], cap[pair])
-        change = (new - alpha[index]) * y[index]
-        alpha[index] = new
-        with _BLAS.limit(limits=1 if gram.features < WIDE else None):
-            wanted -= gram.times(index[change != 0], change[change != 0])
-        rounds += 1
+
+@dataclass
+class Ascent:
+    """The multipliers and their wanted biases, on their way to the optimum."""
+
+    gram: Gram | GivenGram
+    y: np.ndarray
+    C: np.ndarray
+    alpha: np.ndarray
+    wanted: np.ndarray
+    rounds: int = 0
+    # The typical error that single precision has put into a wanted bias.
+    drift: float = 0.0
+
+    @property
+    def objective(self) -> float:
+        return float(self.alpha @ (1 + self.y * self.wanted)) / 2
+
+    @property
+    def rounding(self) -> float:
+        return EPSILON * self.gram.scale * float(self.alpha @ self.alpha) ** 0.5
+
+    def worst_pair(self) -> np.ndarray:
+        return np.array(choose_pair(positions(self.alpha, self.C), self.wanted, self.y, 2))
+
+    def excess(self, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """By how much each point objects to the likeliest bias, and which points are free."""
+        free = (self.alpha > 0) & (self.alpha < self.C)
+        beyond = self.y * (self.wanted - self.wanted[free if free.any() else pair].mean())
+        return np.where(free, np.abs(beyond), np.where(self.alpha > 0, -beyond, beyond)), free
+
+    def run(self, tol: float, max_rounds: int, enough: float = np.inf) -> None:
+        """Lesson 08's loop. It also ends at an objective of `enough`, or when progress does."""
+        gram, y, C, alpha, wanted = self.gram, self.y, self.C, self.alpha, self.wanted
+        blocks = BlockOptimiser(gram, y, C, tol)
+        least_violation, idle, gain = np.inf, 0, np.inf
+        while self.rounds < max_rounds and (objective := self.objective) < enough:
+            pair = self.worst_pair()
+            violation = wanted[pair[0]] - wanted[pair[1]]
+            idle = 0 if violation < least_violation or gain > 1e-9 * abs(objective) else idle + 1
+            least_violation = min(least_violation, violation)
+            if violation <= max(tol / 2, self.rounding) or idle > PATIENCE:
+                return
+            excess, free = self.excess(pair)
+            near = np.flatnonzero((excess > -min(violation / 4, 0.5)) | free)
+            if not (gram.keeps_rows or gram.thin) and len(y) > max(WORTH_SHRINKING, 2 * len(near)):
+                self._run_on(np.union1d(near, pair), tol, max_rounds, enough)
+                gain = self.objective - objective
+                continue
+            with _BLAS.limit(limits=1):
+                index, new, gain = blocks.improve(alpha, wanted, pair, excess, free)
+            if not gain > 0:
+                # Rounding spoilt the block. SMO's step on the worst pair always gains something.
+                index = pair
+                new = smo_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], C[pair])
+            self._move(index, new)
+
+    def leap(self, tol: float, max_rounds: int) -> None:
+        """If much is left to do and the kernel is nearly linear in a few features, move all."""
+        gram, excess = self.gram, self.excess(self.worst_pair())[0]
+        if not isinstance(gram, Gram) or self.rounds == max_rounds or (excess > tol).sum() < 150:
+            return
+        if (F := gram.few_features(10 * tol / self.C.max())) is not None:
+            state = self.alpha, self.wanted, ThinBlock(F), self.y, self.C
+            self._move(np.arange(len(F)), interior_point(*state, gram.scale, 10 * tol))
+
+    def mend(self, tol: float, max_rounds: int) -> None:
+        """Takes the error of single precision out of the wanted biases where it could matter."""
+        gram, doubt = self.gram, 0.0
+        for _ in range(PATIENCE):
+            if self.drift < tol / 8 or not isinstance(gram, Gram):
+                return
+            doubt, self.drift = doubt + self.drift, 0.0
+            near = np.flatnonzero(self.excess(self.worst_pair())[0] > -8 * doubt - tol)
+            support = np.flatnonzero(self.alpha)
+            scores = gram.exactly(near, support, (self.alpha * self.y)[support])
+            self.wanted[near] = self.y[near] - scores
+            self.run(tol, max_rounds)
+
+    def _run_on(self, index: np.ndarray, tol: float, max_rounds: int, enough: float) -> None:
+        """Shrinking: points that sit firmly on their bounds are left out for a while."""
+        assert isinstance(self.gram, Gram)
+        parts = (values[index] for values in (self.y, self.C, self.alpha, self.wanted))
+        inner = Ascent(self.gram.subset(index), *parts, self.rounds)
+        inner.run(tol, max_rounds, enough)
+        self.rounds = inner.rounds
+        self._move(index, inner.alpha)
+
+    def _move(self, index: np.ndarray, new: np.ndarray) -> None:
+        change = (new - self.alpha[index]) * self.y[index]
+        self.alpha[index] = new
+        self.wanted -= self.gram.times(index[change != 0], change[change != 0])
+        self.drift = math.hypot(self.drift, self.gram.error * np.linalg.norm(change))
+        self.rounds += 1
 
 
 def smo_step(
@@ -91,90 +177,3 @@ def smo_step(
         new = (alpha - y * y[low] * (C[low] - alpha[low])).clip(0, C)
         new[low] = C[low]
     return new
-
-
-class BlockOptimiser:
-    """Chooses each round's working set and its method, by how the earlier rounds went."""
-
-    def __init__(self, gram: Gram | GivenGram, y: np.ndarray, C: np.ndarray, tol: float) -> None:
-        self.gram, self.y, self.C, self.tol = gram, y, C, tol
-        self.rng = np.random.default_rng(0)
-        self.size = 200
-        self.ill_conditioned = self.low_rank = False
-        self.rounds = self.slow_rounds = 0
-        self.milestone = np.inf
-
-    def improve(
-        self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, float]:
-        """A working set that includes `pair`, its best multipliers, and the objective's gain."""
-        gram = self.gram
-        violation = wanted[pair[0]] - wanted[pair[1]]
-        self.rounds += 1
-        self.slow_rounds += 1
-        if violation < self.milestone / 2:
-            self.milestone, self.slow_rounds = violation, 1
-        index = self._working_set(alpha, wanted, pair)
-        # While much is wrong outside the working set, precision inside it is wasted.
-        tol = self.tol if len(index) == len(alpha) else max(self.tol, min(violation, 1))
-        alpha, wanted, y, C = alpha[index], wanted[index], self.y[index], self.C[index]
-
-        block: DenseBlock | ThinBlock
-        new = None
-        if (
-            isinstance(gram, Gram)
-            and gram.thin
-            and len(index) > min(2 * gram.features, gram.largest_block)
-        ):
-            block = ThinBlock(gram.X[index])
-        else:
-            # A large block costs half as much in single precision, and later rounds mend its error.
-            block = DenseBlock(gram.block(index, len(index) > 400 and not self.ill_conditioned))
-            if not self.low_rank:
-                new = active_set(alpha, wanted, block, y, C, gram.scale, tol / 10)
-            if new is None and block.K.dtype != float:
-                block = DenseBlock(gram.block(index))
-        self.ill_conditioned = new is None
-        if new is None:
-            near = block.compressed(max(tol / 1000 / C.max(), 1e-15 * gram.scale))
-            self.low_rank = isinstance(near, ThinBlock)
-            new = interior_point(alpha, wanted, near, y, C, gram.scale, tol / 100)
-        change = (new - alpha) * y
-        return index, new, change @ (wanted - wanted.mean() - block.times(change) / 2)
-
-    def _working_set(self, alpha: np.ndarray, wanted: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        """A sample of the points that violate the KKT conditions, then those nearest to it."""
-        is_floor, is_ceiling = floors_and_ceilings(positions(alpha, self.C), self.y, 2)
-        free = is_floor & is_ceiling
-        excess = wanted - wanted[free if free.any() else pair].mean()
-        priority = np.where(free, np.abs(excess), np.where(is_floor, excess, -excess))
-        violating = priority > 0
-        size, all_free = self._plan(int(free.sum()), int((violating & ~free).sum()))
-        if size >= len(alpha):
-            return np.arange(len(alpha))
-        # In an ill-conditioned problem the worst violators are near copies of each other, and
-        # an even sample of all violators achieves far more.
-        if self.ill_conditioned:
-            priority[violating] = 1
-        priority[violating] *= self.rng.exponential(size=violating.sum())
-        if all_free:
-            priority[free] = 1e200
-        priority[pair] = np.inf
-        return np.argpartition(-priority, size)[:size]
-
-    def _plan(self, free: int, on_wrong_bound: int) -> tuple[int, bool]:
-        """The working set's size, and whether it holds every free multiplier."""
-        gram = self.gram
-        # A thin block's cost is only linear in its size, so a hard problem soon takes all points.
-        hard = self.rounds > (2 if on_wrong_bound > len(self.y) / 8 else 6)
-        if gram.thin and self.ill_conditioned and hard:
-            self.size = min(4 * max(self.size, on_wrong_bound), len(self.y))
-        largest = len(self.y) if gram.thin else gram.largest_block
-        # A round with every free multiplier can finish the job, at a cubic cost. It pays once
-        # cheap rounds are slow to halve the violation, and sooner if few bounds are wrong.
-        settled = on_wrong_bound < free / 8
-        size = free + (free // 8 + 32 if settled else 128)
-        if size <= largest and self.slow_rounds >= (free / (650 if settled else 300)) ** 3:
-            self.slow_rounds = 0
-            return min(max(size, self.size), largest), True
-        return min(self.size, largest), False

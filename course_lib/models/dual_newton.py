@@ -9,7 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import get_blas_funcs
 from scipy.linalg.lapack import dpstrf, get_lapack_funcs
+
+from course_lib.models.dual_gram import submatrix
 
 Solver = Callable[[np.ndarray], np.ndarray]
 
@@ -17,9 +20,12 @@ Solver = Callable[[np.ndarray], np.ndarray]
 def cholesky_solver(matrix: np.ndarray, diagonal: np.ndarray | float) -> Solver | None:
     """A function that solves (matrix + diag(diagonal)) x = b, or None if that is singular."""
     matrix.flat[:: len(matrix) + 1] += diagonal
-    factorise, solve = get_lapack_funcs(("potrf", "potrs"), dtype=matrix.dtype)
-    factor, failed = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
-    return None if failed else lambda b: solve(factor, b, lower=True)[0].astype(float)
+    (factorise,) = get_lapack_funcs(("potrf",), dtype=matrix.dtype)
+    (solve,) = get_blas_funcs(("trsv",), dtype=matrix.dtype)
+    L, failed = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
+    if failed:
+        return None
+    return lambda b: solve(L, solve(L, b, lower=1), lower=1, trans=1).astype(float)
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def active_set(
     fewest_wrong, setbacks = len(y) + 1, 0
     while setbacks < 3 and free.any():
         index = np.flatnonzero(free)
-        solve = cholesky_solver(block.K.take(index, 0).take(index, 1), ridge)
+        solve = cholesky_solver(submatrix(block.K, index), ridge)
         if solve is None:
             return None
         step, per_bias = solve(now_wanted[index]), solve(np.ones(len(index)))

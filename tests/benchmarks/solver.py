@@ -1,25 +1,30 @@
-"""DualSVM beside LIBSVM (scikit-learn's SVC), both at their default tolerance."""
+"""DualSVM beside LIBSVM (scikit-learn's SVC) and oneDAL, all at their default tolerance."""
 
-import warnings
+import os
+import sys
 from collections.abc import Iterator
 from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_digits, make_classification, make_moons
+from sklearn.datasets import (
+    load_breast_cancer,
+    load_digits,
+    make_blobs,
+    make_classification,
+    make_moons,
+)
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 
 from course_lib.data import DataError, load_cifar10
 from course_lib.models import DualSVM
 from tests.benchmarks.measure import Row, timed
 
-TENFOLD, KEEP_UP = "10×", "at most 50 ms slower"
 
-
-def clusters(N, D):
+def clusters(N, D, seed=0):
     return make_classification(
-        N, D, n_informative=D // 2, n_redundant=0, flip_y=0.03, random_state=0
+        N, D, n_informative=D // 2, n_redundant=0, flip_y=0.03, random_state=seed
     )
 
 
@@ -38,28 +43,23 @@ def problems(quick):
     shrink = 5 if quick else 1
     digits, digit = load_digits(return_X_y=True)
     tumours, benign = load_breast_cancer(return_X_y=True)
-    yield "moons", *make_moons(200, noise=0.25, random_state=0), "rbf", 1, KEEP_UP
-    yield "moons", *make_moons(5000 // shrink, noise=0.3, random_state=0), "rbf", 100, KEEP_UP
-    yield "breast cancer", scale(tumours), benign, "linear", 100, KEEP_UP
-    yield "digits, odd or even", digits / 16, digit % 2, "rbf", 1, KEEP_UP
-    yield "digits, odd or even", digits / 16, digit % 2, "linear", 100, KEEP_UP
-    yield "clusters", *clusters(5000 // shrink, 20), "rbf", 1, KEEP_UP
-    yield "clusters", *clusters(5000 // shrink, 20), "rbf", 100, KEEP_UP
-    yield "clusters", *clusters(10_000 // shrink, 20), "linear", 1, TENFOLD
-    yield "clusters", *clusters(10_000 // shrink, 100), "linear", 0.01, TENFOLD
-    yield *wide_data(2000 // shrink), "linear", 0.1, TENFOLD
-    yield *wide_data(4000 // shrink), "rbf", 1, TENFOLD
+    yield "moons", *make_moons(200, noise=0.25, random_state=0), "rbf", 1
+    yield "moons", *make_moons(5000 // shrink, noise=0.3, random_state=0), "rbf", 100
+    yield "breast cancer", scale(tumours), benign, "linear", 100
+    yield "digits, odd or even", digits / 16, digit % 2, "rbf", 1
+    yield "digits, odd or even", digits / 16, digit % 2, "linear", 100
+    yield "clusters", *clusters(5000 // shrink, 20), "rbf", 1
+    yield "clusters", *clusters(5000 // shrink, 20), "rbf", 100
+    yield "clusters", *clusters(10_000 // shrink, 20), "linear", 1
+    yield "clusters", *clusters(10_000 // shrink, 100), "linear", 0.01
+    yield *wide_data(2000 // shrink), "linear", 0.1
+    yield *wide_data(4000 // shrink), "rbf", 1
 
 
 def dual_objective(model):
     signed = model.dual_coef_[0]
     kernel = model.decision_function(model.support_vectors_) - model.intercept_
     return np.abs(signed).sum() - signed @ kernel / 2
-
-
-def primal_objective(model, X, y):
-    margins = np.where(y == model.classes_[1], 1, -1) * model.decision_function(X)
-    return (model.coef_**2).sum() / 2 + model.C * np.maximum(0, 1 - margins).sum()
 
 
 def fit_seconds(model, X, y):
@@ -69,25 +69,60 @@ def fit_seconds(model, X, y):
     return seconds if seconds > 3 else min(seconds, timed(fit, repeats=2)[0])
 
 
+def drawn(quick, seed):
+    """Problems of the usual families, with sizes and settings that nobody chose."""
+    rng = np.random.default_rng(seed)
+    for family in ["clusters"] * 6 + ["wide clusters"] * 3 + ["moons", "blobs", "images"] * 2:
+        state, C = int(rng.integers(10**6)), float(rng.choice([0.1, 1, 10, 100]))
+        kernel = str(rng.choice(["rbf", "linear", "poly"], p=[0.6, 0.25, 0.15]))
+        N = int(np.exp(rng.uniform(*np.log([1500, 12_000])))) // (5 if quick else 1)
+        if family == "images":
+            family, X, y = wide_data(min(N, 3500))
+        elif family == "moons":
+            X, y = make_moons(N, noise=rng.uniform(0.15, 0.4), random_state=state)
+        elif family == "blobs":
+            X, y = make_blobs(N, 6, centers=8, cluster_std=5, random_state=state)
+        else:
+            wide = family.startswith("wide")
+            D = int(rng.integers(150, 1000) if wide else rng.integers(8, 80))
+            X, y = clusters(min(N, 5000) if wide else N, D, state)
+        X, y = (X, y == y[0]) if X.shape[1] == 3072 else (scale(X), y % 2)
+        # LIBSVM takes many minutes over a linear problem with a large C.
+        yield family, X, y, kernel, min(C, 1.0) if kernel == "linear" else C
+
+
+def peers():
+    found = {"LIBSVM": SVC}
+    try:
+        from sklearnex.svm import SVC as OneDal
+    except ImportError:
+        print("Without oneDAL: install the extra `benchmark`.", file=sys.stderr)
+    else:
+        found["oneDAL"] = OneDal
+    return found
+
+
+def race(title, problems):
+    """Each problem beside the faster peer, and the mean over those that take it over 15 ms."""
+    rivals, counted = peers(), []
+    for name, X, y, kernel, C in problems:
+        ours = DualSVM(C, kernel)
+        seconds = fit_seconds(ours, X, y)
+        models = {peer: model(C=C, kernel=kernel) for peer, model in rivals.items()}
+        times = {peer: fit_seconds(model, X, y) for peer, model in models.items()}
+        best = min(times, key=times.get)
+        lead = dual_objective(ours) / dual_objective(models["LIBSVM"]) - 1
+        note = ", ".join(f"{peer} {time:.3g} s" for peer, time in times.items())
+        work = f"{kernel}, C={C:g}: {name}, {len(X):,} × {X.shape[1]:,}"
+        yield Row(work, seconds, times[best], best, note=f"{note}; objective {lead:+.0e}")
+        if times[best] > 0.015:
+            counted.append((seconds, times[best]))
+    means = map(geometric_mean, zip(*counted, strict=True))
+    note = f"the least ratio is {min(peer / ours for ours, peer in counted):.2f}×"
+    work = f"Geometric mean of {len(counted)} {title}"
+    yield Row(work, *means, "the faster", target="4×, and nowhere slower", note=note)
+
+
 def run(quick: bool) -> Iterator[Row]:
-    times = []
-    for name, X, y, kernel, C, target in problems(quick):
-        work = f"DualSVM, {kernel}, C={C:g}: {name}, {len(X):,} × {X.shape[1]:,}"
-        ours, peer = DualSVM(C, kernel), SVC(C=C, kernel=kernel)
-        seconds = fit_seconds(ours, X, y), fit_seconds(peer, X, y)
-        times.append(seconds)
-        lead = dual_objective(ours) / dual_objective(peer) - 1
-        note = f"dual objective {lead:+.0e} relative to SVC's ({'worse' if lead < 0 else 'better'})"
-        yield Row(work, *seconds, "SVC", target="" if quick else target, note=note)
-        if kernel == "linear":
-            linear = LinearSVC(C=C, loss="hinge", random_state=0)
-            with warnings.catch_warnings(action="ignore"):
-                linear_seconds = fit_seconds(linear, X, y)
-            excess = primal_objective(linear, X, y) / primal_objective(ours, X, y) - 1
-            note = f"LinearSVC's primal objective is {excess:+.2%} from ours; it also penalises b"
-            if linear.n_iter_ >= linear.max_iter:
-                note += ", and stopped unconverged"
-            yield Row(work, seconds[0], linear_seconds, "LinearSVC", note=note)
-    means = map(geometric_mean, zip(*times, strict=True))
-    work = f"DualSVM, geometric mean of {len(times)} problems"
-    yield Row(work, *means, "SVC", target="" if quick else "3×")
+    yield from race("problems that it was tuned on", problems(quick))
+    yield from race("drawn problems", drawn(quick, int(os.environ.get("SOLVER_SEED", 0))))

@@ -14,8 +14,9 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from course_lib.models import DualSVM, dual_decomposition
-from course_lib.models.dual_gram import Gram, Kernel
+from course_lib.models import DualSVM, dual_blocks
+from course_lib.models.dual_gram import Gram
+from course_lib.models.dual_kernel import Kernel
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 KERNELS = ["linear", "poly", "rbf"]
@@ -81,6 +82,13 @@ def test_agrees_with_libsvm(problem):
     unique_bias = (np.abs(ours.dual_coef_) < 0.999 * ours.C).any()
     difference = ours.decision_function(X + 0.1) - peer.decision_function(X + 0.1)
     assert np.abs(difference - (0 if unique_bias else difference.mean())).max() < 0.02
+
+
+@settings(max_examples=60)
+@given(problems(largest=900), st.sampled_from([1e-3, 1e-4]))
+def test_single_precision_never_costs_the_tolerance(problem, tol):
+    X, y, options = problem
+    assert_optimal(DualSVM(tol=tol, **options).fit(X, y), X, y)
 
 
 @settings(max_examples=60, deadline=None)
@@ -155,6 +163,21 @@ def test_single_precision_still_meets_tol_with_many_free_multipliers():
     assert_optimal(model, X, y)
 
 
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (make_moons(3500, noise=0.3, random_state=1), {"C": 100, "kernel": "rbf"}),
+        (make_moons(3500, noise=0.3, random_state=1), {"C": 3, "kernel": "poly", "coef0": 1}),
+        (make_classification(4000, 12, random_state=1), {"C": 300, "kernel": "rbf", "gamma": 0.02}),
+        (make_classification(4000, 12, random_state=1), {"C": 1, "kernel": "poly", "tol": 1e-4}),
+        (make_classification(600, 400, random_state=1), {"C": 10, "kernel": "linear"}),
+        (make_classification(600, 400, random_state=1), {"C": 1, "kernel": "rbf", "tol": 1e-4}),
+    ],
+)
+def test_the_short_cuts_for_large_problems_still_meet_tol(data, options):
+    assert_optimal(DualSVM(**options).fit(*data), *data)
+
+
 def test_a_kernel_separates_xor():
     assert_optimal(DualSVM(C=np.inf, kernel="rbf").fit(*XOR), *XOR)
 
@@ -206,7 +229,7 @@ def test_an_unconverged_answer_warns(options):
 
 
 def test_smo_takes_over_when_a_block_gains_nothing(monkeypatch):
-    monkeypatch.setattr(dual_decomposition, "active_set", lambda alpha, *_: alpha)
+    monkeypatch.setattr(dual_blocks, "active_set", lambda alpha, *_: alpha)
     X, y = make_moons(40, noise=0.2, random_state=0)
     assert_optimal(DualSVM(kernel="rbf").fit(X, y), X, y)
 

@@ -1,0 +1,53 @@
+"""Lesson 09's kernels, and a form of them that is quick for training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_lib.reference.soft_margin_kernels import linear_kernel, polynomial_kernel, rbf_kernel
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """One of lesson 09's kernels, with its settings."""
+
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+
+    def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        if self.name == "rbf":
+            return rbf_kernel(X, Z, self.gamma)
+        if self.name == "poly":
+            return polynomial_kernel(X, Z, self.degree, self.gamma, self.coef0)
+        return linear_kernel(X, Z)
+
+    def extended(self, X: np.ndarray, dtype: type) -> np.ndarray:
+        """The points with two more features, with which one matrix product does nearly all."""
+        points = np.empty((len(X), X.shape[1] + 2), dtype)
+        features = points[:, :-2]
+        np.multiply(X, 1 if self.name == "linear" else self.gamma**0.5, out=features)
+        points[:, -2], points[:, -1] = np.einsum("ij,ij->i", features, features), 1
+        return points
+
+    def partners(self, points: np.ndarray) -> np.ndarray:
+        """What extended points become on the other side of that product."""
+        if self.name == "rbf":  # -||x - z||² is 2 <x, z> - ||x||² - ||z||².
+            partners = 2 * points
+            partners[:, -2], partners[:, -1] = -1, -points[:, -2]
+        else:
+            partners = points.copy()
+            partners[:, -2], partners[:, -1] = 0, self.coef0 * (self.name == "poly")
+        return partners
+
+    def finish(self, products: np.ndarray) -> np.ndarray:
+        """From the products to the kernel's values, in place."""
+        if self.name == "rbf":
+            np.exp(products, out=products)
+        elif self.name == "poly":
+            base = products.copy()
+            products.fill(1)
+            for _ in range(self.degree):  # Many times faster than a floating-point power.
+                products *= base
+        return products
