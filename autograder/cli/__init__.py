@@ -12,6 +12,7 @@ from autograder.cli import (
     deadlines,
     grading,
     marking,
+    quiz,
     running,
     student,
 )
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (student, dataset, running, authoring, grading, marking, classroom, deadlines):
+for group in (student, dataset, running, authoring, quiz, grading, marking, classroom, deadlines):
     app.add_typer(group.app)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.packages import explain
+from autograder.lessons.practice.recording import recorded_problems
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
 from autograder.lessons.usable import dropped_questions
@@ -27,7 +28,7 @@ def record_files(lesson: LessonFolder) -> dict[str, str]:
         if path := lesson.packages.files(home).get("rules"):
             stem = lesson.rules_module(home).rpartition(".")[2]
             files[f"{stem}.py"] = path.read_text(encoding="utf-8-sig")
-    return files
+    return files | dict(recorded_problems(lesson))
 
 
 def _key_text(lesson: LessonFolder, exercise: Exercise) -> str:

@@ -1,5 +1,6 @@
 """Checks answers against recorded keys: `observe` runs a function, `judge` grades what it did."""
 
+from course_lib.checking.by_hand import practice
 from course_lib.checking.notebook import check, hint, ready, score_card
 
-__all__ = ["check", "hint", "ready", "score_card"]
+__all__ = ["check", "hint", "practice", "ready", "score_card"]

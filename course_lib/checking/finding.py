@@ -12,6 +12,8 @@ from course_lib.checking.key import Key
 KEY_FOLDER = Path(__file__).parent / "keys"
 # In a lesson's folder of keys: the questions that it had, and that its instructor took out.
 DROPPED_QUESTIONS = "dropped.txt"
+# Likewise: the by-hand problems of each lesson that it is made of, as LESSON.jsonl.
+PROBLEMS = "practice"
 
 
 def visible_key(name: str) -> Key:
@@ -34,6 +36,16 @@ def exercise_names() -> list[str]:
 
 def lesson_names() -> list[str]:
     return list(_folders())
+
+
+def lessons_meant(typed: str, lessons: list[str]) -> list[str]:
+    """Those that go by this name, number or slug."""
+    return [name for name in lessons if typed.zfill(2) in (name, *name.partition("_")[::2])]
+
+
+def problem_files() -> dict[str, Path]:
+    found = (sorted((folder / PROBLEMS).glob("*.jsonl")) for folder in _folders().values())
+    return {path.stem: path for paths in found for path in paths}
 
 
 def dropped_questions() -> list[str]:

@@ -59,12 +59,15 @@ class SetProblem:
     def _read(self, typed: Any) -> Value | None:
         if isinstance(self.answer, list) and isinstance(typed, str) and ";" not in typed:
             # Here "3,4" is a pair, and so is "3 4".
+            typed = typed.strip("()[] ")
             typed = typed.replace(",", "; ") if "," in typed else "; ".join(typed.split())
         value = read_answer(typed)
         if self.choices:
             letters = dict(zip(ascii_lowercase, self.choices, strict=False))
-            begun = [choice for choice in self.choices if choice.startswith(str(value))]
-            return letters.get(str(value)) or (begun[0] if len(begun) == 1 else None)
+            if len(words := str(value)) <= 1:
+                return letters.get(words)
+            fitting = [choice for choice in self.choices if words in choice]
+            return fitting[0] if len(fitting) == 1 else None
         if not isinstance(self.answer, list):
             return value if isinstance(value, float) else None
         entries = value if isinstance(value, tuple) else ()
