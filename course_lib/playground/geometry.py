@@ -84,7 +84,7 @@ def draw_curved_street(
         for outline, starts in zip(*contours.filled(low, high), strict=True):
             frame.draw(pen, np.split(outline, starts[1:-1]))
     for label in (-1, 1):
-        edges, own = list(contours.lines(label)), X[y == label]
+        edges, own = [np.asarray(line) for line in contours.lines(label)], X[y == label]
         frame.draw(EDGE, edges)
         if edges:
             frame.draw(SLACK, np.stack([own, _nearest(edges, own)], axis=1))

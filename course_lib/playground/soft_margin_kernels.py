@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.playground.frame import Frame, number
+from course_lib.playground.frame import Frame, count, number
 from course_lib.playground.geometry import draw_curved_street
 from course_lib.playground.guard import call
 from course_lib.playground.scene import Choice, Scene
@@ -13,8 +13,7 @@ from course_lib.playground.widget import play
 
 Function = Callable[..., Any]
 SCALES = [0.1, 0.3, 1, 3, 10, 30, 100]
-# The picture cannot show a smaller error than this, and a loose tolerance keeps a drag quick.
-TOLERANCE = 0.01
+TOLERANCE = 1e-3
 
 
 def play_kernels(
@@ -89,8 +88,10 @@ class Kernels(Scene):
         frame.read("Training accuracy", f"{np.mean(np.sign(scores) == y):.0%}")
         frame.read("Validation accuracy", f"{unseen:.0%}")
         frame.read("Total slack", number(slacks.sum(), 1))
-        frame.read("KKT violation", number(max(violations), 2), max(violations) > 2 * TOLERANCE)
+        frame.read("KKT violation", number(max(violations), 3), max(violations) > 2 * TOLERANCE)
         frame.sentence = (
-            f"Support vectors: {free + capped} of {len(y)}, with {free} free and {capped} capped. "
-            f"Idle points: {idle}."
+            f"The machine rests on {count(free + capped, 'support vector')}, {free} free and "
+            f"{capped} capped. It could forget the other {count(idle, 'point')}."
+            if idle
+            else f"Every point is a support vector: {free} free and {capped} capped."
         )

@@ -101,8 +101,9 @@ class Plot {
     this.axes = svg("g", { class: "axes", "aria-hidden": true });
     this.shapes = svg("svg", { "aria-hidden": true });
     this.marks = svg("g");
+    this.tags = svg("g", { class: "tags", "aria-hidden": true });
     this.node = svg("svg", { role: "application", "aria-label": `${stage.title}\n${KEYS}` });
-    this.node.append(this.axes, this.shapes, this.marks);
+    this.node.append(this.axes, this.shapes, this.marks, this.tags);
     const listen = (type, handler) => this.node.addEventListener(type, handler, { passive: false });
     listen("pointerdown", (event) => this.press(event));
     listen("pointermove", (event) => this.pull(event));
@@ -178,10 +179,11 @@ class Plot {
 
     const dots = new Map([...frame.handles, ...frame.points].map((dot) => [dot.id, dot]));
     const hadFocus = this.node.matches(":focus-within");
-    for (const [id, { node }] of this.dots) {
+    for (const [id, { node, label }] of this.dots) {
       if (!dots.has(id)) {
         this.dots.delete(id);
         node.remove();
+        label.remove();
       }
     }
     for (const dot of dots.values()) this.paintDot(dot);
@@ -195,29 +197,32 @@ class Plot {
   }
 
   paintDot(dot) {
-    let node = this.dots.get(dot.id)?.node;
+    let { node, label } = this.dots.get(dot.id) ?? {};
     if (!node) {
       node = svg("g", { class: "dot", role: "button", tabindex: -1, "data-id": dot.id });
-      node.append(svg("circle", { class: "halo" }), svg("circle"), svg("path"), svg("text"));
+      node.append(svg("circle", { class: "halo" }), svg("circle"), svg("path"));
       this.marks.append(node);
+      label = this.tags.appendChild(svg("text"));
     }
-    const [halo, ring, mark, tag] = node.children;
+    const [halo, ring, mark] = node.children;
+    const radius = dot.radius * clamp(this.size[0] / 480, 0.6, 1);
     // The student's hand is ahead of Python's answer.
     const ahead = this.line.unanswered((event) => event.to && (event.point ?? event.handle) === dot.id);
     const held = this.grip?.moved && this.grip.id === dot.id ? this.dots.get(dot.id).at : null;
-    this.dots.set(dot.id, { ...dot, node });
+    this.dots.set(dot.id, { ...dot, node, label });
     this.put(dot.id, held ?? ahead?.to ?? dot.at);
     set(node, { "aria-label": dot.about });
-    set(halo, { r: dot.radius + 8 });
-    set(ring, { r: dot.ringed ? dot.radius + 5 : 0, class: "ring" });
-    set(mark, { d: marker(dot.look.shape, dot.radius), class: dot.filled ? "filled" : "hollow" });
+    set(halo, { r: radius + 8 });
+    set(ring, { r: dot.ringed ? radius + 5 : 0, class: "ring" });
+    set(mark, { d: marker(dot.look.shape, radius), class: dot.filled ? "filled" : "hollow" });
     mark.style.setProperty("--own", dot.look.colour);
-    write(set(tag, { y: -dot.radius - 11 }), dot.tag);
+    write(set(label, { y: -radius - 11 }), dot.tag);
   }
 
   put(id, at) {
     const dot = Object.assign(this.dots.get(id), { at });
-    set(dot.node, { transform: `translate(${this.toPixels(at)})` });
+    const transform = `translate(${this.toPixels(at)})`;
+    [dot.node, dot.label].forEach((node) => set(node, { transform }));
   }
 
   choose(id, focus = true) {

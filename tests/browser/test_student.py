@@ -43,6 +43,6 @@ def test_wrong_answer_diagnosis_fix_and_slider(page, serve, tmp_path):
     expect(run_cell(page, check)).to_contain_text("1 of 1 point")
 
     widget = run_cell(page, "explore_scores()")
-    expect(widget.get_by_alt_text("cat 13,")).to_be_visible()
+    expect(widget.get_by_role("img", name="cat 13,")).to_be_visible()
     widget.locator(".noUi-handle").first.press("ArrowRight")
-    expect(widget.get_by_alt_text("cat 14,")).to_be_visible()
+    expect(widget.get_by_role("img", name="cat 14,")).to_be_visible()
