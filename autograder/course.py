@@ -37,6 +37,13 @@ class Course:
         )
 
     @classmethod
+    def find_or_bundled(cls) -> "Course":
+        try:
+            return cls.find()
+        except CourseError:
+            return cls.bundled()
+
+    @classmethod
     def bundled(cls) -> "Course":
         """The lessons that came with this installation. Treat them as read-only."""
         from_wheel = PACKAGE_ROOT / "autograder" / "material"
@@ -85,7 +92,11 @@ class Course:
         """nbgrader's settings. Loading them imports nbgrader, which takes a second."""
         from traitlets.config import PyFileConfigLoader
 
-        return PyFileConfigLoader(CONFIG_FILE, path=str(self.root)).load_config()
+        try:
+            return PyFileConfigLoader(CONFIG_FILE, path=str(self.root)).load_config()
+        except Exception as error:  # It is a program of the instructor's.
+            path = self.root / CONFIG_FILE
+            raise CourseError(f"{path} fails: {type(error).__name__}: {error}") from error
 
     def ignored(self) -> list[str]:
         """The patterns of files that nbgrader is told to keep back, if the course changes them."""

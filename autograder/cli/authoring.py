@@ -1,5 +1,6 @@
 """Commands for preparing a course."""
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,8 @@ from autograder.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.lessons.build import Built
+    from autograder.lessons.folder import LessonFolder
+    from autograder.lessons.spec import Exercise
 
 app = typer.Typer()
 
@@ -38,6 +41,48 @@ def init(
     typer.echo(
         f"{course.root} holds {len(course.lessons())} lessons. Run the other commands there."
     )
+
+
+@app.command()
+def new(name: str) -> None:
+    """Make a small, complete lesson of your own, to edit and build."""
+    from autograder.lessons.new import new_lesson
+
+    course = Course.find()
+    for path in new_lesson(course, name):
+        typer.echo(f"Wrote: {path.relative_to(course.root)}")
+    typer.echo(f"Edit these, then run `svm-course build {name}` and `svm-course test {name}`.")
+
+
+@app.command()
+def assign(
+    name: str,
+    lessons: Annotated[list[str], typer.Argument(metavar="LESSON...")],
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="EXERCISE", help="Leave it out. Can be repeated.")
+    ] = None,
+    give: Annotated[
+        list[str] | None,
+        typer.Option(metavar="EXERCISE", help="Give students its answer. Can be repeated."),
+    ] = None,
+    execute: Annotated[bool, typer.Option(help="Run the solution, and store its outputs.")] = True,
+) -> None:
+    """Make one assignment of several lessons: one notebook, one deadline and one grade."""
+    from autograder.lessons.assign import assign, describe
+    from autograder.lessons.recipe import Recipe
+
+    course = Course.find()
+    chosen = course.chosen(lessons)
+    # A lesson may import answers from those before it in the course, and never from later ones.
+    ordered = [lesson for lesson in course.lessons() if lesson in chosen]
+    left_out, given = (
+        [word.strip() for words in option or [] for word in words.split(",")]
+        for option in (without, give)
+    )
+    built = assign(course, name, Recipe(ordered, left_out, given), execute)
+    for line in (*describe(course, name), *(f"Note: {note}" for note in built.notes)):
+        typer.echo(line)
+    typer.echo(f"It is solutions/{name}/{name}.py. Hand it out with `svm-course handout {name}`.")
 
 
 @app.command()
@@ -98,31 +143,97 @@ def handout(
 
 
 @app.command()
+def upgrade(
+    lessons: Lessons = None,
+    points: Annotated[
+        bool, typer.Option("--points", help="Also take the release's points, where you set none.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+) -> None:
+    """Bring the lessons up to the installed release. Your edits, points and marks are kept."""
+    from autograder.lessons.upgrade import upgradable, upgrade
+
+    course = Course.find()
+    if course == Course.bundled():
+        raise CourseError("These are the release's own lessons. Run this in a course directory.")
+    wanted = course.chosen(lessons) if lessons else None
+    results = []
+    for lesson in upgradable(course):
+        if wanted is None or lesson in wanted:
+            results.append(result := upgrade(course, lesson, points=points, write=not dry_run))
+            lines = [*result.changes, *(f"Kept: {text}" for text in result.kept)]
+            if result.failure:
+                lines = [f"Left as it was, because it would not build. {result.failure}"]
+            typer.echo("\n    ".join([f"{lesson}:", *lines]) if lines else f"{lesson}: up to date.")
+    if any(result.held_points for result in results):
+        typer.echo("To take the release's points too, run `svm-course upgrade --points LESSON`.")
+    if any(result.backup for result in results):
+        typer.echo(
+            "Your files as they were are in .svm-course/before-upgrade/. Make handouts again for "
+            "lessons that are still to come. The next `grade` lists any score that moves."
+        )
+    raise typer.Exit(int(any(result.failure for result in results)))
+
+
+@app.command()
+def test(
+    lessons: Lessons = None,
+    secrets: Annotated[int, typer.Option(min=0, help="How many courses' hidden cases.")] = 10,
+) -> None:
+    """Test a lesson's checks on its gallery, its named mistakes and mutants. Exit 1 on a fault."""
+    from autograder.lessons.trial import complaints
+
+    faults = 0
+    for folder, exercise in _exercises(lessons):
+        found = complaints(folder, exercise, secrets)
+        typer.echo(f"{folder.name} {exercise.name}: gallery {'FAILED' if found else 'passed'}")
+        for complaint in found:
+            typer.echo(textwrap.indent(complaint, "    "))
+        faults += len(found)
+    faults += _mutate(lessons)
+    typer.echo(f"Faults found: {faults}." if faults else "All passed.")
+    raise typer.Exit(int(faults > 0))
+
+
+@app.command()
 def mutate(lessons: Lessons = None) -> None:
     """Damage each reference mechanically, and exit 1 if a wrong mutant keeps its points."""
+    raise typer.Exit(int(_mutate(lessons) > 0))
+
+
+def _exercises(lessons: list[str] | None) -> list[tuple["LessonFolder", "Exercise"]]:
+    """As the lessons stand now, built or not. Outside a course they are the shipped ones."""
     from autograder.lessons.folder import LessonFolder
+    from autograder.lessons.script import edited_cells
+
+    course = Course.find_or_bundled()
+    folders = [LessonFolder(course, n, edited_cells(course, n)) for n in course.chosen(lessons)]
+    if not any(folder.placed for folder in folders):
+        raise CourseError("There is no exercise to test. `svm-course handout` tries assert cells.")
+    return [(folder, exercise) for folder in folders for exercise in folder.exercises]
+
+
+def _mutate(lessons: list[str] | None) -> int:
+    """Returns the number of survivors."""
     from autograder.lessons.mutation import mutate
 
     tallies = []
-    for lesson in Course.bundled().chosen(lessons):
-        folder = LessonFolder.shipped(lesson)
-        for exercise in folder.exercises:
-            tally = mutate(folder, exercise, secret="mutation")
-            tallies.append(tally)
-            typer.echo(f"{lesson} {exercise.name}: {tally.caught} lost points")
-            for label, changes in (
-                ("right in every case", tally.equivalent),
-                ("SURVIVED", tally.survivors),
-            ):
-                for change in changes:
-                    typer.echo(f"    {label}: {change}")
+    for folder, exercise in _exercises(lessons):
+        tallies.append(tally := mutate(folder, exercise, secret="mutation"))
+        typer.echo(f"{folder.name} {exercise.name}: {tally.caught} mutants lost points")
+        for label, changes in (
+            ("right in every case", tally.equivalent),
+            ("SURVIVED", tally.survivors),
+        ):
+            for change in changes:
+                typer.echo(f"    {label}: {change}")
     survivors = sum(len(tally.survivors) for tally in tallies)
     typer.echo(
         f"{sum(tally.caught for tally in tallies)} mutants lost points, "
         f"{sum(len(tally.equivalent) for tally in tallies)} were right in every case, "
         f"{survivors} survived."
     )
-    raise typer.Exit(int(survivors > 0))
+    return survivors
 
 
 def _report(course: Course, built: "Built", verb: str = "Wrote") -> None:

@@ -19,6 +19,7 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.script import digest, grade_id
 from autograder.lessons.spec import Exercise
 from autograder.lessons.variants import answer_source, marked_source
+from autograder.notebooks.notebook import content_id
 
 GIVEN_PREFIX = "given_"
 STATED_POINTS = re.compile(r"\*\((\d[\d.]* points?|not graded)\)\*")
@@ -107,7 +108,7 @@ def _give_what_answers_call(lesson: LessonFolder, cells: list[NotebookNode]) -> 
     users += [(GIVEN_PREFIX + n, e) for n, e in lesson.available.items() if GIVEN_PREFIX + n in ids]
     notes = []
     for cell_id, user in users:
-        for name in sorted(_calls(user, next(c for c in cells if grade_id(c) == cell_id))):
+        for name in sorted(called_in(user, next(c for c in cells if grade_id(c) == cell_id))):
             if name in lesson.available and ids.isdisjoint([name, GIVEN_PREFIX + name]):
                 first = next(
                     i for i, c in enumerate(cells) if grade_id(c) == cell_id or _uses(c, name)
@@ -119,7 +120,7 @@ def _give_what_answers_call(lesson: LessonFolder, cells: list[NotebookNode]) -> 
     return notes
 
 
-def _calls(exercise: Exercise, cell: NotebookNode) -> set[str]:
+def called_in(exercise: Exercise, cell: NotebookNode) -> set[str]:
     body = (cell.source or marked_source(exercise)).rpartition('"""')[2]
     return set(re.findall(r"(?<![\w.])(\w+)\(", body))
 
@@ -164,6 +165,6 @@ def assign_ids(cells: list[NotebookNode]) -> None:
     """Ids follow from content, so that builds repeat and an edit leaves other cells' ids alone."""
     seen: Counter[str] = Counter()
     for cell in cells:
-        name = (grade_id(cell) or digest(cell.source)[:10])[:60]
+        name = (grade_id(cell) or content_id(cell.source))[:60]
         seen[name] += 1
         cell.id = name if seen[name] == 1 else f"{name}-{seen[name]}"

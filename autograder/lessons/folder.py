@@ -21,10 +21,12 @@ from autograder.lessons.imports import (
     Needs,
     imported_by,
     imported_in,
+    imports_of,
     module_file,
     needs,
 )
-from autograder.lessons.packages import Packages
+from autograder.lessons.packages import Packages, with_relative_imports
+from autograder.lessons.recipe import Recipe
 
 if TYPE_CHECKING:
     from autograder.lessons.spec import Exercise
@@ -126,7 +128,11 @@ class LessonFolder:
     @cached_property
     def homes(self) -> list[str]:
         """The lessons whose files declare this one's exercises, itself first. Imports nothing."""
-        homes, wanted = [self.name], self.placed.keys() - self.functions_of(self.name)
+        homes = [self.name]
+        for home in homes:
+            if recipe := Recipe.of(self.course, home):
+                homes += [n for n in recipe.lessons if n in self.packages.names and n not in homes]
+        wanted = set(self.placed).difference(*map(self.functions_of, homes))
         for lesson in self.packages.names:
             if wanted and not wanted.isdisjoint(defined := self.functions_of(lesson)):
                 homes.append(lesson)
@@ -147,14 +153,16 @@ class LessonFolder:
         lessons = {name: lesson for lesson, name in self.packages.names.items()}
         starts = (self.packages.names[home] for home in self.homes)
         waiting = [f"_.{name}.{stem}" for name in starts for stem in (*DECLARING, "rules")]
-        files = []
+        # Data that only the checks read has a name that begins with an underscore.
+        folders = map(self.course.lesson_folder, self.homes)
+        files = [p for folder in folders for p in sorted(folder.glob("_*.*")) if p.is_file()]
         for name in waiting:
             root, package, stem, *_ = (*name.split("."), "", "")
             if root == "_" and package in lessons:
                 path = self.packages.files(lessons[package]).get(stem)
                 if path and path not in files:
                     files.append(path)
-                    waiting += imported_by(path, f"_.{package}")
+                    waiting += imports_of(with_relative_imports(path), path, f"_.{package}")
         return files, [name for name in waiting if not name.startswith("_.")]
 
     def rules_module(self, lesson: str) -> str:

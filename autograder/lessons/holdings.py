@@ -23,12 +23,13 @@ from autograder.lessons.folder import (
     reference_modules,
 )
 from autograder.lessons.imports import REFERENCES, imported_by, imported_in, module_file, needs
+from autograder.lessons.recipe import RECIPE_FILE
 
 Files = dict[str, bytes]
 
 MOST_OWN_BYTES = 200 << 20
 _CHECKING = "course_lib.checking"
-_INSTRUCTORS_MODULES = (*DECLARING, "reference", "cases", "gallery", "practice")
+INSTRUCTORS_MODULES = (*DECLARING, "reference", "cases", "gallery", "practice")
 # Copies and backups of the lesson hold its answers.
 _PRIVATE = (".*", "_*", "#*", "*~", "*.py", "*.py[.co]*", "*.ipynb*", "*.bak", "*.orig")
 _HOLDS_ANSWERS = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
@@ -60,7 +61,7 @@ def refuse_leaks(folder: LessonFolder) -> None:
                 "lesson's. Remove the import. (`svm-course assign` joins lessons for you.)"
             )
     for name, path in folder.needs.own.items():
-        if name in (*_INSTRUCTORS_MODULES, folder.name) or _HOLDS_ANSWERS.search(path.read_bytes()):
+        if name in (*INSTRUCTORS_MODULES, folder.name) or _HOLDS_ANSWERS.search(path.read_bytes()):
             raise CourseError(
                 f"{folder.name} imports {path.name}, which would hand its students answers. "
                 "Put what they need in a module of its own, beside the lesson."
@@ -95,7 +96,7 @@ def _data_folders(folder: LessonFolder) -> Iterator[Path]:
 
 def _data_in(course: Course, root: Path) -> Iterator[Path]:
     exports = (f"{glob.escape(root.name)}*.{kind}" for kind in ("html", "pdf", "zip"))
-    ignored = ["keys", "course_lib", *_PRIVATE, *exports, *course.ignored()]
+    ignored = ["keys", "course_lib", RECIPE_FILE, *_PRIVATE, *exports, *course.ignored()]
     for path in root.rglob("*"):
         parts = path.relative_to(root).parts
         if path.is_file() and not any(fnmatch.filter(parts, pattern) for pattern in ignored):

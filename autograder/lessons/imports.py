@@ -73,11 +73,11 @@ def imported_in(code: str) -> list[str]:
 
 def imported_by(path: Path, package: str = "") -> tuple[str, ...]:
     """What a file imports. Its relative imports start from `package`."""
-    return _imported_by(path.read_bytes(), str(path), package)
+    return imports_of(path.read_bytes(), path, package)
 
 
 @lru_cache(maxsize=512)
-def _imported_by(source: bytes, path: str, package: str) -> tuple[str, ...]:
+def imports_of(source: bytes, path: Path, package: str) -> tuple[str, ...]:
     try:
         return tuple(_imports(ast.parse(source, path), package))
     except SyntaxError as error:

@@ -79,7 +79,12 @@ def _execute(lesson: LessonFolder, notebook: NotebookNode, files: Files) -> None
     with (
         tempfile.TemporaryDirectory(dir=lesson.course.private) as root,
         tqdm(
-            desc=lesson.name, total=len(running.cells), unit=" cells", delay=2, leave=False
+            desc=lesson.name,
+            total=len(running.cells),
+            unit=" cells",
+            delay=2,
+            disable=None,
+            leave=False,
         ) as bar,
     ):
         # Laid out as a course is, which is how `check` finds a lesson's own keys.

@@ -11,18 +11,45 @@ import sys
 import traceback
 from functools import cached_property
 from importlib import import_module, invalidate_caches
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 from autograder.course import Course, lesson_slug
 from autograder.errors import CourseError
+
+_PREFIX = "_lessons_"
 
 
 def code_files(folder: Path) -> list[Path]:
     """The Python files in a lesson's folder, other than its script."""
     return sorted(path for path in folder.glob("*.py") if path.stem != folder.name)
+
+
+def with_relative_imports(path: Path) -> bytes:
+    """A file's text. `import helpers`, as a notebook says it, becomes `from . import helpers`."""
+    source = path.read_bytes()
+    for other in code_files(path.parent):
+        name = re.escape(other.stem).encode()
+        source = re.sub(rb"(?m)^( *)(import %b( as \w+)?\s*$)" % name, rb"\1from . \2", source)
+        source = re.sub(rb"(?m)^( *from )(%b import )" % name, rb"\1.\2", source)
+    return source
+
+
+class _Loader(SourceFileLoader):
+    """Leaves no bytecode in a lesson's folder, where it could outlive a quick edit."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name.startswith(_PREFIX) else None
+        if spec and spec.origin:
+            spec.loader = cls(name, spec.origin)
+        return spec
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(with_relative_imports(Path(self.path)), self.path, "exec")
 
 
 class Packages:
@@ -71,9 +98,11 @@ class Packages:
         """Named after the files' state, so that a long-lived process sees an edit."""
         files = (path for lesson in self.names for path in self.files(lesson).values())
         state = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
-        root = f"_lessons_{hashlib.sha256(repr((self.names, state)).encode()).hexdigest()[:12]}"
+        root = _PREFIX + hashlib.sha256(repr((self.names, state)).encode()).hexdigest()[:12]
         if root not in sys.modules:
             invalidate_caches()
+            if _Loader not in sys.meta_path:
+                sys.meta_path.insert(0, _Loader)
             places = {f"{root}.{name}": self.folders(lesson) for lesson, name in self.names.items()}
             for name, folders in ({root: []} | places).items():
                 spec = ModuleSpec(name, None, is_package=True)

@@ -6,10 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from autograder.course import Course
+from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
 
-CONFIG = "nbgrader_config.py"
 # For each region, its nbgrader preprocessor and the middle of its settings' names.
 REGIONS = {
     "SOLUTION": ("ClearSolutions", "solution"),
@@ -45,7 +44,7 @@ class Settings:
 
 
 def read_settings(course: Course) -> Settings:
-    path = course.root / CONFIG
+    path = course.root / CONFIG_FILE
     return _load(path, path.read_bytes()) if path.is_file() else Settings()
 
 
@@ -55,12 +54,9 @@ def _load(path: Path, content: bytes) -> Settings:
     code = re.sub(r"(?m)^\s*#.*", "", content.decode(errors="replace"))
     if not (OF_INTEREST.search(code) or "load_subconfig" in code):
         return Settings()
-    from traitlets.config import Config, PyFileConfigLoader
+    from traitlets.config import Config
 
-    try:
-        config = PyFileConfigLoader(path.name, path=str(path.parent)).load_config()
-    except Exception as error:  # It is a program of the instructor's.
-        raise CourseError(f"{path} fails: {type(error).__name__}: {error}") from error
+    config = Course(path.parent).config()
     settings = Settings(
         {
             f"{owner}.{name}": value
