@@ -88,7 +88,7 @@ def test_boundary_shows_the_students_margin():
 
 def test_newcomer_gets_a_price_or_breaks_a_frozen_solution():
     playground = opened("07")
-    assert 14 not in filled(playground.frame)
+    assert filled(send(playground, move(14, 8, 1))) == {0, 1, 7}
     assert 14 in filled(send(playground, move(14, 6, 1)))
     send(playground, {"do": "reset"})
     choose(playground, "solution", "frozen")
