@@ -13,6 +13,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from html import unescape
+from itertools import pairwise
 from typing import Any, Literal
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -47,6 +48,7 @@ FORMULA = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}[^`]{1,2000}?\\end\{(?P=name)\})",
     re.DOTALL,
 )
+BEFORE_A_SIGN = {*"=<>≤≥≠≈([{,;→"}
 PICTURE_STARTS = {"image/png": "iVBORw0KGgo", "image/jpeg": "/9j/", "image/gif": "R0lGOD"}
 BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 PASTED = re.compile(r"data:(image/\w+);base64,([A-Za-z0-9+/=]+)")
@@ -157,6 +159,11 @@ def _formula(tex: str, display: bool) -> str:
         return as_typed
     for element in math.iter():
         element.text = element.text and unescape(element.text)
+    for row in math.iter("mrow"):
+        for before, sign in pairwise(row):
+            # Browsers would space the sign in `b = -1` as a subtraction.
+            if before.tag == "mo" and before.text in BEFORE_A_SIGN and sign.text in ("−", "+", "±"):
+                sign.set("form", "prefix")
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'
 
 

@@ -4,15 +4,15 @@ import os
 import sysconfig
 from pathlib import Path
 
-from nbgrader.converters import GenerateAssignment, GenerateFeedback
+from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
 from autograder.course import EXPERIMENT_TAG
 from autograder.lessons.release import PrepareRelease
 from autograder.nbgrader import exchange, plugins
-from autograder.nbgrader.formgrader import handlers
-from autograder.nbgrader.formgrader.exporters import FeedbackExporter
+from autograder.nbgrader.formgrader import boxes, handlers, lists
+from autograder.nbgrader.release_feedback import ReleaseFeedback
 
 
 def put_scripts_on_path() -> None:
@@ -41,19 +41,15 @@ def configure(c: Config, config_file: str) -> None:
 
     plugins.install()
     handlers.install()
+    boxes.install()
+    lists.install()
     c.CourseEngine.enabled = True
+    steps = GenerateAssignment.preprocessors.default()
     c.GenerateAssignment.preprocessors = [
         PrepareRelease,
-        *(
-            plugins.SaveChangedCells if step is SaveCells else step
-            for step in GenerateAssignment.preprocessors.default()
-        ),
+        *(plugins.SaveChangedCells if step is SaveCells else step for step in steps),
     ]
-    c.GenerateFeedback.preprocessors = [
-        plugins.RemoveMarkerCells,
-        *GenerateFeedback.preprocessors.default(),
-    ]
-    c.GenerateFeedback.exporter_class = FeedbackExporter
     c.ExportApp.plugin_class = plugins.CsvExport
     c.ExchangeFactory.release_assignment = exchange.ReleaseHandout
     c.ExchangeFactory.fetch_assignment = exchange.FetchHandout
+    c.ExchangeFactory.release_feedback = ReleaseFeedback

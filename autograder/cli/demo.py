@@ -11,10 +11,14 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import probe_sandbox
 from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks import Marking, read_answers, save_marking
+from autograder.gradebook.marks_rubrics import follow_lesson, prices, read_rubric
 from autograder.grading.results import read_results
 from autograder.grading.run import grade
 from autograder.lessons.samples import Sample, generate_class
 from autograder.lessons.workspace import init_course
+from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.questions import questions
 from autograder.reports.export import tally
 from autograder.reports.feedback import feedback_page, write_feedback
 from autograder.reports.report import write_report
@@ -115,25 +119,16 @@ def write_canvas_sheet(path: Path, lesson: str, students: int) -> None:
 
 
 def make_up_marks(course: Course, students: list[str]) -> None:
-    """Stands in for an evening in formgrader."""
-    written = "SELECT id FROM grade_cells WHERE cell_type = 'markdown'"
-    answers = """SELECT answer.id FROM base_cell answer JOIN base_cell graded USING (name)
-        JOIN grade_cells g ON g.id = graded.id WHERE g.cell_type = 'markdown'"""
-    theirs = """SELECT n.id FROM submitted_notebook n
-        JOIN submitted_assignment s ON s.id = n.assignment_id WHERE s.student_id = :student"""
-    marks = [
-        {"student": student, "share": 1 if number % 3 else 0.5, "comment": COMMENT}
-        for number, student in enumerate(students)
-    ]
+    """Stands in for an hour of `svm-course mark`."""
     with open_gradebook(course) as db:
-        db.executemany(
-            f"""UPDATE grade SET needs_manual_grade = 0,
-            manual_score = :share * (SELECT max_score FROM grade_cells WHERE id = cell_id)
-            WHERE notebook_id IN ({theirs}) AND cell_id IN ({written})""",
-            marks,
-        )
-        db.executemany(
-            f"""UPDATE comment SET manual_comment = :comment
-            WHERE :share < 1 AND notebook_id IN ({theirs}) AND cell_id IN ({answers})""",
-            marks,
-        )
+        follow_lesson(db, lesson := Lesson.load(course, LESSON))
+        for question in questions(lesson):
+            rubric = read_rubric(db, LESSON, question.name)
+            answers = {a.student: a for a in read_answers(db, LESSON, question.name) if a.text}
+            for number, student in enumerate(students):
+                if answer := answers.get(student):
+                    full, part = sorted(rubric), list(rubric)[-1:]
+                    ticks, comments = (full, ()) if number % 3 else (part, (COMMENT,))
+                    marking = Marking(tuple(ticks), comments=comments)
+                    seen, worth = answer.marking, prices(rubric, rubric)
+                    save_marking(db, answer, answer.work, seen, marking, worth, "the demo")

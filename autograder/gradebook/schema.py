@@ -32,6 +32,13 @@ ADDITIONS = (
     """CREATE TABLE IF NOT EXISTS svm_change (
         at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now')), who TEXT,
         student TEXT, lesson TEXT, kind TEXT NOT NULL, cell TEXT, before, after)""",
+    # How a mark came about. A row holds only while its score is the one in nbgrader's table.
+    """CREATE TABLE IF NOT EXISTS svm_mark (
+        notebook_id TEXT, name TEXT, score FLOAT, judged TEXT, marker TEXT, doubt TEXT, answer TEXT,
+        PRIMARY KEY (notebook_id, name))""",
+    """CREATE TABLE IF NOT EXISTS svm_rubric (
+        lesson TEXT, name TEXT, points FLOAT, lines TEXT, PRIMARY KEY (lesson, name))""",
+    "CREATE TABLE IF NOT EXISTS svm_pack (id TEXT PRIMARY KEY, content TEXT NOT NULL)",
     "CREATE INDEX IF NOT EXISTS svm_changes ON svm_change (student)",
     "CREATE INDEX IF NOT EXISTS svm_shelved ON svm_shelf (notebook_id, name)",
     "CREATE INDEX IF NOT EXISTS svm_grades ON grade (notebook_id)",

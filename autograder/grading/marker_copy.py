@@ -1,21 +1,24 @@
-"""The notebook in autograded/, which formgrader shows and `nbgrader generate_feedback` converts."""
+"""The notebook in autograded/, which formgrader shows."""
 
 import html
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
+
+from markupsafe import Markup
 
 from autograder.course import Course
 from autograder.gradebook.entries import NO_ANSWER
 from autograder.grading.sanitiser import Sanitiser, stream
 from autograder.grading.scoring import Scores
-from autograder.markup import LONGEST_TEXT
+from autograder.markup import ATTACHED, LONGEST_TEXT, lift_pictures, markdown
 from autograder.notebooks.lesson import Lesson, LessonCell, Role, lines_of
 from autograder.notebooks.notebook import NotebookCell
 from autograder.notebooks.rebuild import Rebuilt
 from autograder.notebooks.statements import statements
 
-MARKER_ONLY = "marker-only"
+OWN_TEXT = "own-text"
 GRADING_NOTE = "grading-note"
 
 Saved = dict[str, Any]
@@ -29,11 +32,37 @@ def write_marker_copy(
         cell["id"] = f"cell-{number}"
     metadata = {"kernelspec": lesson.kernelspec} if lesson.kernelspec else {}
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    folder = course.autograded / student / lesson.name
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / ".draft"
+    path = _path(course, student, lesson.name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".draft")
     draft.write_text(json.dumps(document), encoding="utf-8")
-    draft.replace(folder / f"{lesson.name}.ipynb")
+    draft.replace(path)
+
+
+def shown_answer(course: Course, student: str, lesson: str, text: str, is_code: bool) -> Markup:
+    """An answer from the gradebook, with its pictures, which only this copy keeps."""
+    if is_code:
+        return Markup("<pre><code>{}</code></pre>").format(text)
+    if ATTACHED not in text:
+        return markdown(text)
+    sources = "\n".join(cell["source"] for cell in _saved_cells(course, student, lesson))
+    return markdown(text, attachments=lift_pictures(sources)[1])
+
+
+def own_text(course: Course, student: str, lesson: str) -> Markup:
+    """The text cells that the student added, where an answer that seems blank may be."""
+    cells = _saved_cells(course, student, lesson)
+    own = (cell["source"] for cell in cells if OWN_TEXT in cell["metadata"].get("tags", []))
+    return markdown("\n\n".join(own), "author")
+
+
+def _path(course: Course, student: str, lesson: str) -> Path:
+    return course.autograded / student / lesson / f"{lesson}.ipynb"
+
+
+def _saved_cells(course: Course, student: str, lesson: str) -> list[Saved]:
+    path = _path(course, student, lesson)
+    return json.loads(path.read_bytes())["cells"] if path.is_file() else []
 
 
 class _Pages:
@@ -97,7 +126,8 @@ class _Pages:
             source = self.safe.cut(cell.source, LONGEST_TEXT)
             return _cell("code", source, self.safe.outputs(cell.outputs))
         shown = self.safe.markdown(cell.source, cell.attachments)
-        return _cell("markdown", _panel("In the submitted notebook", shown))
+        panel = _panel("In the submitted notebook", shown)
+        return _cell("markdown", panel) | {"metadata": {"tags": [OWN_TEXT]}}
 
     def _listing(self, title: str, lines: tuple[str, ...]) -> Saved:
         shown = self.safe.markdown("\n".join(f"- {' '.join(line.split())}" for line in lines))
@@ -114,5 +144,4 @@ def _panel(title: str, body: str, tone: str = "warning") -> str:
 
 
 def _for_marker(title: str, body: str) -> Saved:
-    cell = _cell("markdown", _panel(f"{title} (not shown to the student)", body, "info"))
-    return cell | {"metadata": {"tags": [MARKER_ONLY]}}
+    return _cell("markdown", _panel(f"{title} (not shown to the student)", body, "info"))

@@ -9,6 +9,7 @@ from autograder.course import Course
 from autograder.gradebook.database import open_gradebook, snapshot
 from autograder.gradebook.deadlines import Deadline, Lateness, apply_late_penalties, read_deadlines
 from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries
+from autograder.gradebook.marks_rubrics import follow_lesson
 from autograder.gradebook.roster import student_names
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson
@@ -90,6 +91,8 @@ def read_results(
     deadlines = read_deadlines(course)
     with open_gradebook(course) as db:
         survey = survey or survey_submitted(db, course, sources)
+        for name in graded_lessons(db) & sources.keys():
+            follow_lesson(db, sources[name])
         with snapshot(db):
             names = student_names(db)
             handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)

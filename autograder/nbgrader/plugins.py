@@ -1,34 +1,36 @@
 """What nbgrader_config.py plugs into nbgrader's own commands and into formgrader."""
 
 import fnmatch
-import glob
+import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
-from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import SaveCells
 from traitlets import Bool, Float, Unicode
 from traitlets.config import Configurable
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import connect, register
-from autograder.grading.marker_copy import MARKER_ONLY
 from autograder.grading.results import read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.export import csv_text, tally
+from autograder.reports.feedback import write_feedback
 
 EXPORT_COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status"),
 )
 _stock_autograde = Autograde.start
-_stock_feedback_search = GenerateFeedback.init_notebooks
+_stock_feedback = GenerateFeedback.start
+_stock_source_search = GenerateAssignment.init_notebooks
 
 
 class CourseEngine(Configurable):
@@ -39,12 +41,13 @@ class CourseEngine(Configurable):
 
 
 def install() -> None:
-    """nbgrader has no setting for these two steps, which fail before any preprocessor runs.
+    """nbgrader has no setting for these steps, which come before any preprocessor runs.
 
     Another course that is served by the same process keeps the stock behaviour.
     """
     Autograde.start = _autograde
-    GenerateFeedback.init_notebooks = _find_autograded
+    GenerateFeedback.start = _generate_feedback
+    GenerateAssignment.init_notebooks = _find_sources
 
 
 def _autograde(converter: Autograde) -> None:
@@ -52,8 +55,11 @@ def _autograde(converter: Autograde) -> None:
     if not engine.enabled:
         return _stock_autograde(converter)
     try:
-        course = _course(converter.coursedir)
-        arguments = _selection(course, converter.coursedir)
+        course = course_of(converter.coursedir)
+        arguments = chosen_lessons(course, converter.coursedir)
+        everyone = (folder.name for folder in course.submitted.glob("*/"))
+        students = chosen_students(everyone, converter.coursedir) or ()
+        arguments += [f"--student={student}" for student in sorted(students)]
     except CourseError as error:
         converter.log.error("%s", error)
         raise NbGraderException(str(error)) from error
@@ -73,7 +79,7 @@ def _autograde(converter: Autograde) -> None:
         raise NbGraderException("Grading stopped. The log says why.")
 
 
-def _course(folders: CourseDirectory) -> Course:
+def course_of(folders: CourseDirectory) -> Course:
     course = Course(Path(folders.root).resolve())
     if _gradebook_path(folders.db_url).resolve() != course.gradebook.resolve():
         raise CourseError(f"Grades are kept in {course.gradebook}: leave `db_url` as it is.")
@@ -84,16 +90,20 @@ def _gradebook_path(url: str) -> Path:
     return Path(url.removeprefix("sqlite:///"))
 
 
-def _selection(course: Course, folders: CourseDirectory) -> list[str]:
+def chosen_lessons(course: Course, folders: CourseDirectory) -> list[str]:
     lesson = folders.assignment_id
-    arguments = _matching(course.lessons(), lesson) or [course.lesson(lesson)]
-    if folders.student_id == "*" and not folders.student_id_exclude:
-        return arguments
-    everyone = [folder.name for folder in course.submitted.glob("*/")]
-    students = {*_matching(everyone, folders.student_id)} - {*folders.student_id_exclude.split(",")}
+    return _matching(course.lessons(), lesson) or [course.lesson(lesson)]
+
+
+def chosen_students(everyone: Iterable[str], folders: CourseDirectory) -> set[str] | None:
+    """None stands for the whole class."""
+    pattern = folders.student_id or "*"
+    if pattern == "*" and not folders.student_id_exclude:
+        return None
+    students = {*_matching(list(everyone), pattern)} - {*folders.student_id_exclude.split(",")}
     if not students:
-        raise CourseError(f"No student in {course.submitted} matches {folders.student_id!r}.")
-    return arguments + [f"--student={student}" for student in sorted(students)]
+        raise CourseError(f"No student with work in this course matches {pattern!r}.")
+    return students
 
 
 def _matching(names: list[str], pattern: str) -> list[str]:
@@ -101,18 +111,29 @@ def _matching(names: list[str], pattern: str) -> list[str]:
     return [pattern] if pattern in names else fnmatch.filter(names, pattern)
 
 
-def _find_autograded(converter: GenerateFeedback) -> None:
+def _generate_feedback(converter: GenerateFeedback) -> None:
+    """The pages of `svm-course feedback`. They are always written afresh."""
     if not CourseEngine(parent=converter).enabled:
-        return _stock_feedback_search(converter)
-    folders = converter.coursedir
-    root = Path(folders.root, folders.autograded_directory)
-    converter.assignments = {
-        str(path.parent): [str(path)]
-        for student in _matching([folder.name for folder in root.glob("*/")], folders.student_id)
-        for path in root.glob(f"{glob.escape(student)}/{folders.assignment_id}/*.ipynb")
-    }
-    if not converter.assignments:
-        _stock_feedback_search(converter)
+        return _stock_feedback(converter)
+    try:
+        course = course_of(converter.coursedir)
+        lessons = chosen_lessons(course, converter.coursedir)
+        everyone = {result.student for result in read_results(course, lessons)}
+        for line in write_feedback(course, lessons, chosen_students(everyone, converter.coursedir)):
+            converter.log.info("%s", line)
+    except CourseError as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from error
+
+
+def _find_sources(converter: GenerateAssignment) -> None:
+    """A name with brackets is that lesson's, before it is a pattern."""
+    name = converter.coursedir.assignment_id
+    folder = converter._format_source(name, ".")
+    if CourseEngine(parent=converter).enabled and "[" in name and os.path.isdir(folder):
+        converter.assignments = {folder: [os.path.join(folder, f"{name}.ipynb")]}
+    else:
+        _stock_source_search(converter)
 
 
 class SaveChangedCells(SaveCells):
@@ -126,19 +147,11 @@ class SaveChangedCells(SaveCells):
         return super().preprocess(nb, resources)
 
 
-class RemoveMarkerCells(NbGraderPreprocessor):
-    """Keeps rubrics and model answers out of feedback."""
-
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        nb.cells = [cell for cell in nb.cells if MARKER_ONLY not in cell.metadata.get("tags", [])]
-        return nb, resources
-
-
 class CsvExport(ExportPlugin):
     """nbgrader's columns and a status. Work that has no score gets an empty cell."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = _course(self.parent.coursedir)
+        course = course_of(self.parent.coursedir)
         due = {assignment.name: assignment.duedate for assignment in gradebook.assignments}
         people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
         students = set(map(str, self.student))

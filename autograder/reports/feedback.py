@@ -1,22 +1,30 @@
 """One page for each student and lesson, where nbgrader keeps its own feedback."""
 
 import re
+import shutil
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import UTC
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.deadlines import Deadline, read_deadlines
-from autograder.grading.exercise_result import ExerciseResult
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks import read_answers, read_comments
+from autograder.gradebook.marks_rubrics import Rubric, read_rubric
+from autograder.grading.marker_copy import shown_answer
 from autograder.grading.results import Result, read_results
 from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.notebook import read_notebook
+from autograder.notebooks.questions import questions
 from autograder.reports.export import tally
 from autograder.reports.render import render, title_of
 from autograder.reports.uploads import HOW_TO_UPLOAD, write_upload
-from autograder.submissions.records import Record, read_records, write_timestamp
-from autograder.times import in_zone, shown
+from autograder.submissions.records import Record, write_timestamp
+from autograder.times import shown
+
+# The exchange files a page under this, which only the student and the instructor know.
+SECRET_FILE = "submission_secret.txt"
 
 
 def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[Result]]:
@@ -32,72 +40,98 @@ def feedback_page(course: Course, student: str, lesson: str) -> Path:
     return course.feedback / student / lesson / f"{lesson}.html"
 
 
-def write_feedback(course: Course, lessons: Sequence[str] = ()) -> list[str]:
-    """Writes the pages and the zips for the LMS. Returns what to tell the instructor."""
+def write_feedback(
+    course: Course, lessons: Sequence[str] = (), students: Collection[str] | None = None
+) -> list[str]:
+    """Writes the pages, and for a whole class the zips. Returns what to tell the instructor."""
     messages = []
-    for lesson, results in results_by_lesson(course, lessons).items():
-        messages += _write_lesson(course, lesson, [r for r in results if r.status != "missing"])
+    for lesson, everyone in results_by_lesson(course, lessons).items():
+        results = [result for result in everyone if result.status != "missing"]
+        results = [result for result in results if students is None or result.student in students]
+        _write_pages(course, Lesson.load(course, lesson), results)
+        written = f"{len(results)} page{'s' * (len(results) != 1)}"
+        messages.append(f"{lesson}: wrote {written} in {course.feedback}.")
+        if not_final := [result for result in results if result.status != "graded"]:
+            messages.append(f"  Pages with no final score: {tally(not_final)}.")
+        if students is None:
+            messages += _write_uploads(course, lesson, results)
     return messages
 
 
-def _write_lesson(course: Course, lesson: str, results: list[Result]) -> list[str]:
-    title = title_of(Lesson.load(course, lesson))
-    deadline, records = read_deadlines(course)[lesson], read_records(course, lesson)
-    uploads = defaultdict(list)
+def _write_pages(course: Course, lesson: Lesson, results: Iterable[Result]) -> None:
+    asked = {question.name: question for question in questions(lesson)}
+    comments: dict[str, dict[str, str]] = defaultdict(dict)
+    with open_gradebook(course) as db:
+        rubrics = {name: read_rubric(db, lesson.name, name) for name in asked}
+        earned = {
+            (answer.student, name): list(_earned(rubric, answer.judged))
+            for name, rubric in rubrics.items()
+            for answer in read_answers(db, lesson.name, name)
+        }
+        for holder, name, comment in read_comments(db, lesson.name):
+            comments[holder][name] = comment
+    shared = {"title": title_of(lesson), "asked": asked, "texts": _as_released(course, lesson)}
+    for result in results:
+        lateness = result.lateness
+        html = render(
+            "feedback.html",
+            **shared,
+            result=result,
+            rubrics={name: earned.get((result.holder, name), []) for name in asked},
+            comments=comments[result.holder],
+            shown_answer=partial(shown_answer, course, result.holder, lesson.name),
+            sent=lateness.sent and shown(lateness.sent, lateness.zone),
+            due=lateness.due and shown(lateness.due, lateness.zone),
+        )
+        page = feedback_page(course, result.student, lesson.name)
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_bytes(html)
+        # `nbgrader release_feedback` looks for these two beside the page.
+        if lateness.sent:
+            write_timestamp(page.parent, lateness.sent)
+        if (secret := course.submitted / result.student / lesson.name / SECRET_FILE).is_file():
+            shutil.copyfile(secret, page.with_name(SECRET_FILE))
+
+
+def _earned(rubric: Rubric, judged: dict[str, bool]) -> Iterator[tuple[str, float, bool]]:
+    """The student's wording of each line, its points, and whether it was given."""
+    for number, (key, line) in enumerate(rubric.items(), 1):
+        if line.points < 0 and judged.get(key):
+            yield line.feedback or "A deduction", line.points, True
+        elif line.points > 0 and key in judged:
+            yield line.feedback or f"Part {number} of the answer", line.points, judged[key]
+
+
+def _as_released(course: Course, lesson: Lesson) -> dict[str, str]:
+    """Each question, in no line that students have not had, however its secrets are fenced."""
+    path = course.release_notebook(lesson.name)
+    released = "\n".join(cell.source for cell in read_notebook(path)) if path.is_file() else None
+    return {
+        question.name: re.sub(
+            r"^\s*#+ .*\n",
+            "",
+            "\n".join(
+                line for line in question.text.split("\n") if released is None or line in released
+            ),
+        )
+        for question in questions(lesson)
+    }
+
+
+def _write_uploads(course: Course, lesson: str, results: Iterable[Result]) -> Iterator[str]:
+    uploads: dict[str, dict[str, tuple[Record, Path]]] = defaultdict(dict)
     by_hand = []
     for result in results:
-        record = records.get((result.student, lesson))
-        page = feedback_page(course, result.student, lesson)
-        _write_page(page, result, title, deadline, record)
-        if record and record.lms in HOW_TO_UPLOAD:
+        if (record := result.record) and record.lms in HOW_TO_UPLOAD:
             if record.upload_prefix and record.download_lesson:
-                uploads[record.lms].append((record, page))
+                # A group's members share a prefix, and the LMS passes one page on to them all.
+                page = feedback_page(course, result.student, lesson)
+                uploads[record.lms].setdefault(record.upload_prefix, (record, page))
             else:
                 by_hand.append(result.student)
-    written = f"{len(results)} page{'s' * (len(results) != 1)}"
-    messages = [f"{lesson}: wrote {written} in {course.feedback}."]
-    if not_final := [result for result in results if result.status != "graded"]:
-        messages.append(f"  Pages with no final score: {tally(not_final)}.")
     for lms, pages in uploads.items():
         archive = course.feedback / f"{lesson}-{lms}.zip"
-        write_upload(archive, pages)
-        messages += [f"  For {lms.title()}: {archive}", f"  {HOW_TO_UPLOAD[lms]}"]
+        write_upload(archive, list(pages.values()))
+        yield from (f"  For {lms.title()}: {archive}", f"  {HOW_TO_UPLOAD[lms]}")
     if by_hand:
-        messages.append(
-            f"  Not in the zip, having no file in this assignment: {', '.join(by_hand)}"
-        )
-    return messages
-
-
-def _write_page(
-    page: Path, result: Result, title: str, deadline: Deadline, record: Record | None
-) -> None:
-    sent = in_zone(result.timestamp, UTC) if result.timestamp else None
-    due = deadline.due_for(result.student)
-    html = render(
-        "feedback.html",
-        result=result,
-        title=title,
-        diagnosis=_diagnosis,
-        without_heading=_without_heading,
-        final=result.is_final,
-        sent=sent and shown(sent, deadline.zone),
-        due=due and shown(due, deadline.zone),
-        days_late=deadline.days_late(result.student, sent),
-    )
-    page.parent.mkdir(parents=True, exist_ok=True)
-    page.write_bytes(html)
-    if sent:
-        # `nbgrader release_feedback` finds the submission by this.
-        write_timestamp(page.parent, sent)
-
-
-def _diagnosis(exercise: ExerciseResult) -> tuple[list[str], str]:
-    """What went wrong, and the case that shows it. The card's heading has the score already."""
-    text = re.sub(rf"^{re.escape(exercise.name)}: .* (points?|yet)\.\n?", "", exercise.feedback)
-    sentences, *example = re.split(r"(?m)^(?=.* case that fails: )", text, maxsplit=1)
-    return sentences.splitlines() or ["Not attempted."] * (not exercise.attempted), "".join(example)
-
-
-def _without_heading(question: str) -> str:
-    return re.sub(r"^\s*#+ .*\n", "", question)
+        yield f"  Not in the zip, having no file in this assignment: {', '.join(by_hand)}"

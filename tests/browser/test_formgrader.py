@@ -11,7 +11,8 @@ from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.grading.run import grade
 from autograder.lessons.samples import new_cell, solved_notebook
-from autograder.nbgrader.formgrader.server import first_page
+from autograder.marking.packs import write_packs
+from autograder.marking.workload import first_workload
 from tests.grading import courses
 from tests.grading.courses import HINGE, OWN
 from tests.grading.test_inert import png
@@ -54,6 +55,11 @@ def graded(course):
     grade(course, sandbox=False)
 
 
+def notebook_pages(course, lesson):
+    answers = first_workload(course, lesson).piles[0].answers
+    return sorted(f"/formgrader/submissions/{answer.notebook}/" for answer in answers)
+
+
 def saving(page, kind):
     return page.expect_response(lambda r: r.request.method == "PUT" and f"/{kind}/" in r.url)
 
@@ -64,10 +70,11 @@ def regrade(page, url, lesson, student):
     expect(page.locator(".modal")).to_contain_text("Successfully autograded")
 
 
+@pytest.mark.thorough
 def test_mark_comment_regrade_export(tmp_path, page, serve, faults):
     course = courses.make_course(tmp_path, HINGE)
     with pytest.raises(CourseError, match="svm-course grade"):
-        first_page(course, None)
+        first_workload(course, None)
     for student in ("ada", "ben"):
         document = solved_notebook(course, HINGE, author=student)
         plotted = next(c for c in reversed(document["cells"]) if c.get("outputs"))
@@ -77,6 +84,7 @@ def test_mark_comment_regrade_export(tmp_path, page, serve, faults):
 
     url = serve("autograder", "mark", "--no-browser", cwd=course.root)
     page.goto(url)
+    page.goto(urljoin(url, notebook_pages(course, HINGE)[0]))
     score, comment = page.locator(f"#{WRITTEN}"), page.locator(f"#{WRITTEN}-comment")
     answer = page.locator(".nbgrader_cell", has=score)
     expect(score).to_be_focused()
@@ -97,7 +105,7 @@ def test_mark_comment_regrade_export(tmp_path, page, serve, faults):
     expect(answer).to_contain_text(f"by {second}")
     expect(score).to_be_focused()
     expect(score).to_be_in_viewport()
-    assert first_page(course, HINGE)[0] in page.url
+    assert notebook_pages(course, HINGE)[1] in page.url
 
     before = courses.results_of(course, HINGE)[first]
 
@@ -159,7 +167,7 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     # Through JupyterLab, so this is also what a marker gets without `svm-course mark`.
     url = serve("jupyterlab", "--no-browser", "--allow-root", cwd=course.root)
     page.goto(url.replace("/lab?", "/api/status?"))
-    page.goto(urljoin(url, first_page(course, OWN)[0]))
+    page.goto(urljoin(url, notebook_pages(course, OWN)[0]))
     shows_as_text(ID)
     with open_gradebook(course) as db:
         db.execute("UPDATE student SET first_name = ?1, last_name = ?1", [MARKUP])
@@ -183,10 +191,15 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     regrade(page, url, OWN, ID)
     shows_as_text(ID)
 
+    list(write_packs(course, first_workload(course, OWN), ["Ann"]))
+    page.goto("about:blank")
+    page.set_content(next(course.root.glob("marking/*.html")).read_text(encoding="utf-8"))
+    shows_as_text(MARKUP)
+
     courses.command(course, "nbgrader", "generate_feedback", OWN)
     page.goto("about:blank")
     page.set_content((course.feedback / ID / OWN / f"{OWN}.html").read_text(encoding="utf-8"))
     shows_as_text(MARKUP)
-    expect(page.locator(".panel-footer mfrac")).to_be_visible()
+    expect(page.locator(".comment mfrac")).to_be_visible()
     expect(page.locator("script")).to_have_count(0)
     assert not any(secret in page.content() for secret in ("RUBRIC", "MODEL", "SEALED"))

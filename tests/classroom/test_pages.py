@@ -3,16 +3,18 @@
 import shutil
 import zipfile
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder.gradebook.deadlines import Lateness
 from autograder.grading.results import ExerciseResult, Result, WrittenResult
 from autograder.reports import feedback, report
 from autograder.reports.report import histogram, write_report
-from autograder.submissions.schedule import set_deadline
+from autograder.submissions.records import read_records
 from tests.classroom.helpers import ONE, TWO, work
 
 MARKUP = [
@@ -52,8 +54,8 @@ def pages(course, monkeypatch):
 
 
 def test_feedback_has_scores_diagnoses_sections_and_comments(course, pages):
-    set_deadline(course, ONE, "2027-01-04", "Europe/Berlin", 10)
-    page = pages(RESULT)[0].read_text(encoding="utf-8")
+    late = Lateness(ZoneInfo("Europe/Berlin"), datetime(2027, 1, 5, 9, tzinfo=UTC), days=1)
+    page = pages(replace(RESULT, lateness=late))[0].read_text(encoding="utf-8")
     for text in (
         "Ann Léa",
         "<b>4.5</b> of 10",
@@ -98,7 +100,8 @@ def test_feedback_gives_no_final_score_before_there_is_one(pages):
 )
 def test_the_zip_has_the_names_that_the_lms_matches(course, take, pages, sent, lms, returned):
     take({sent: work()})
-    page, _ = pages(RESULT, Result("bo", ONE, "missing", None, 10.0))
+    [record] = read_records(course).values()
+    page, _ = pages(replace(RESULT, record=record), Result("bo", ONE, "missing", None, 10.0))
     with zipfile.ZipFile(course.feedback / f"{ONE}-{lms}.zip") as archive:
         assert archive.namelist() == [returned]
         assert archive.read(returned) == page.read_bytes()

@@ -2,12 +2,12 @@
 
 import json
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 from autograder.course import Course
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks import read_answers, write_comment, write_score
 from autograder.grading.results import read_results
 from autograder.lessons.samples import Sample, hand_in, new_cell
 
@@ -96,14 +96,12 @@ def results_of(course, lesson):
 
 
 def mark(course, student, cell, score, comment=None):
-    """What formgrader writes."""
-    where = """cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
-        SELECT n.id FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id
-        WHERE student_id = ?)"""
-    with closing(sqlite3.connect(course.gradebook)) as db, db:
-        update = f"UPDATE grade SET manual_score = ?, needs_manual_grade = 0 WHERE {where}"
-        assert db.execute(update, [score, cell, student]).rowcount
-        db.execute(f"UPDATE comment SET manual_comment = ? WHERE {where}", [comment, cell, student])
+    """Through the code that formgrader's boxes and the marking page save with."""
+    with open_gradebook(course) as db:
+        answers = [a for name in course.lessons() for a in read_answers(db, name, cell)]
+        [answer] = [answer for answer in answers if answer.student == student]
+        write_score(db, answer, score, None, "a test")
+        write_comment(db, answer.notebook, cell, comment or "")
 
 
 def command(course, module, *arguments):

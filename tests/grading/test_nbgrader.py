@@ -24,9 +24,9 @@ LESSONS = Lesson.load_all(Course.bundled())
 NOISE = "\nprint('thinking'); import numpy; numpy.log(0)"
 
 
-def api_of(course):
+def api_of(course, exchange="no-exchange"):
     config = PyFileConfigLoader("nbgrader_config.py", path=str(course.root)).load_config()
-    config.Exchange.root = str(course.root / "no-exchange")
+    config.Exchange.root = str(course.root / exchange)
     return NbGraderAPI(config=config)
 
 
@@ -95,7 +95,7 @@ def test_formgraders_buttons_from_autograde_to_a_new_exercise(tmp_path):
     page = BeautifulSoup(
         (course.feedback / "bob[1]" / OWN / f"{OWN}.html").read_bytes(), "html.parser"
     )
-    assert "Say more." in page.body.text and "Score: 1.0 / 5.0" in page.body.text
+    assert "Say more." in page.body.text and "1 of 5" in page.body.text
     assert not any(secret in page.body.text for secret in (*secrets, "SEALED", "4321"))
     assert not page.body.find_all(["img", "script"])
     assert "SEALED" not in repr(results_of(course, OWN))

@@ -1,1 +1,1 @@
-"""nbgrader's formgrader and feedback pages, made to work offline and to keep names as text."""
+"""nbgrader's formgrader, made to work offline, to keep every mark and to agree with `export`."""

@@ -8,6 +8,9 @@ from markupsafe import escape
 from nbconvert.exporters import HTMLExporter
 from nbformat import NotebookNode
 
+from autograder.course import Course
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks import work_version
 from autograder.grading.marker_copy import GRADING_NOTE
 from autograder.markup import markdown
 
@@ -16,33 +19,29 @@ TEMPLATES = Path(__file__).with_name("templates")
 FROM_STUDENTS = ("student", "first_name", "last_name", "notebook_path")
 
 
-class FeedbackExporter(HTMLExporter):
-    """For `nbgrader generate_feedback`."""
-
-    # The folder's mathjax.html.j2 takes the place of nbconvert's, in the head of the page.
-    folder = "feedback"
-
-    def __init__(self, **options: Any) -> None:
-        loader = FileSystemLoader([TEMPLATES / self.folder, TEMPLATES])
-        super().__init__(extra_loaders=[loader], **options)
-
-    @pass_context
-    def markdown2html(self, context: Any, source: str) -> str:
-        """What a student wrote is inert HTML already."""
-        return str(markdown(source, "author", context.get("cell", {}).get("attachments")))
-
-
-class MarkingExporter(FeedbackExporter):
+class MarkingExporter(HTMLExporter):
     """For the page on which a submission is marked."""
 
-    folder = "marking"
+    course: Course
+
+    def __init__(self, **options: Any) -> None:
+        # The folder's mathjax.html.j2 takes the place of nbconvert's, in the head of the page.
+        super().__init__(extra_loaders=[FileSystemLoader(TEMPLATES)], **options)
 
     def from_notebook_node(  # type: ignore[override]
         self, nb: NotebookNode, resources: Any = None, **options: Any
     ) -> tuple[str, dict[str, Any]]:
         names = {key: escape(resources[key] or "") for key in FROM_STUDENTS}
         nb.cells = _with_notes_at_hand(nb.cells)
-        return super().from_notebook_node(nb, resources | names, **options)
+        page, resources = super().from_notebook_node(nb, resources | names, **options)
+        with open_gradebook(self.course) as db:
+            work = escape(work_version(db, resources["submission_id"]))
+        return page.replace("<head>", f'<head><meta name="work" content="{work}">', 1), resources
+
+    @pass_context
+    def markdown2html(self, context: Any, source: str) -> str:
+        """What a student wrote is inert HTML already."""
+        return str(markdown(source, "author", context.get("cell", {}).get("attachments")))
 
 
 def _with_notes_at_hand(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -1,14 +1,17 @@
 """Changes to formgrader's request handlers, for which nbgrader has no settings."""
 
+import sqlite3
 from typing import Any
 from urllib.parse import quote
 
 from markupsafe import escape
 from nbconvert.exporters import HTMLExporter
 from nbgrader.server_extensions.formgrader.base import BaseHandler
+from sqlalchemy import Engine, event
 
-from autograder.nbgrader.formgrader.exporters import MarkingExporter
-from autograder.nbgrader.plugins import CourseEngine
+from autograder.gradebook.history import sign, user_name
+from autograder.nbgrader.formgrader.exporters import TEMPLATES, MarkingExporter
+from autograder.nbgrader.plugins import CourseEngine, course_of
 
 FROM_ADDRESS = ("student_id", "assignment_id", "notebook_id")
 _stock_render = BaseHandler.render
@@ -18,6 +21,14 @@ def install() -> None:
     BaseHandler.exporter = property(_exporter)
     BaseHandler.render = _render
     BaseHandler.on_finish = _forget_rows
+    if not event.contains(Engine, "connect", _sign):
+        event.listen(Engine, "connect", _sign)
+
+
+def _sign(connection: Any, _: Any) -> None:
+    """What nbgrader changes is recorded under the name of whoever runs it."""
+    if isinstance(connection, sqlite3.Connection):
+        sign(connection, user_name)
 
 
 def _exporter(handler: BaseHandler) -> HTMLExporter:
@@ -25,10 +36,12 @@ def _exporter(handler: BaseHandler) -> HTMLExporter:
     stock = handler.settings["nbgrader_exporter"]
     if not CourseEngine(parent=handler.settings["nbgrader_formgrader"]).enabled:
         return stock
+    handler.set_header("Cache-Control", "no-store")  # Or Back would show an answer as it was.
     if "svm_course_exporter" not in handler.settings:
         # The feedback button changes the template that the shared settings name.
         exporter = MarkingExporter(config=stock.config, template_name="formgrade")
         handler.settings["svm_course_exporter"] = exporter
+    handler.settings["svm_course_exporter"].course = course_of(handler.coursedir)
     return handler.settings["svm_course_exporter"]
 
 
@@ -41,7 +54,7 @@ def _render(handler: BaseHandler, name: str, **values: Any) -> str:
     page = _stock_render(handler, name, **values | encoded)
     for key, shown in encoded.items():
         page = page.replace(f">{shown}</", f">{escape(values[key])}</")
-    return page
+    return page + f"<script>{(TEMPLATES / 'lists.js').read_text(encoding='utf-8')}</script>"
 
 
 def _forget_rows(handler: BaseHandler) -> None:

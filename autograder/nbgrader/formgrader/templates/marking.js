@@ -34,14 +34,6 @@
     return Math.min(top - bar, Math.max(showsQuestion, showsComment));
   };
 
-  // formgrader says nothing when a request fails, and a whole evening's marks could go unsaved.
-  $(document).on("ajaxError", () => {
-    $("#not-saved").remove();
-    $('<div id="not-saved" class="alert alert-danger navbar-fixed-bottom" role="alert">')
-      .text("Not saved. Check that formgrader is running, reload this page and mark it again.")
-      .appendTo("body");
-  });
-
   // As a live notebook, the student's code would be one key away from running with no sandbox.
   window.linkTo = () => (_, link) => $(link).removeAttr("title")[0];
 })();
