@@ -36,7 +36,8 @@ MATH_TAGS = (
     "mtable mtr mtd mstyle mpadded mphantom"
 )
 MATH_ATTRIBUTES = (
-    "display displaystyle mathvariant stretchy fence form accent linethickness columnalign"
+    "display displaystyle mathvariant stretchy fence form accent linethickness columnalign "
+    "lspace rspace"
 )
 # A macro can grow without bound as it is expanded.
 MACRO = re.compile(r"\\(?:re)?new|\\def|\\Declare")
@@ -48,7 +49,7 @@ FORMULA = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}[^`]{1,2000}?\\end\{(?P=name)\})",
     re.DOTALL,
 )
-BEFORE_A_SIGN = {*"=<>≤≥≠≈([{,;→"}
+CLOSERS = {*")]}⟩⌋⌉|‖′!%…⋯∞"}
 PICTURE_STARTS = {"image/png": "iVBORw0KGgo", "image/jpeg": "/9j/", "image/gif": "R0lGOD"}
 BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 PASTED = re.compile(r"data:(image/\w+);base64,([A-Za-z0-9+/=]+)")
@@ -159,12 +160,30 @@ def _formula(tex: str, display: bool) -> str:
         return as_typed
     for element in math.iter():
         element.text = element.text and unescape(element.text)
-    for row in math.iter("mrow"):
-        for before, sign in pairwise(row):
-            # Browsers would space the sign in `b = -1` as a subtraction.
-            if before.tag == "mo" and before.text in BEFORE_A_SIGN and sign.text in ("−", "+", "±"):
-                sign.set("form", "prefix")
+    for row in list(math.iter("mrow")):
+        _space_as_tex(row)
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'
+
+
+def _space_as_tex(row: ElementTree.Element) -> None:
+    """Browsers would space the sign in `b = -1` as a subtraction, and run `ln 2` together."""
+    parts = [part for part in row if part.tag != "mspace" and part.text != "\xa0"]
+    for before, part in pairwise(parts):
+        if part.text in ("−", "+", "±") and before.tag == "mo" and before.text not in CLOSERS:
+            part.set("form", "prefix")
+        if any(map(_is_function, (before, part))) and all(
+            one.tag != "mo" or _is_function(one) or (one is before and one.text in CLOSERS)
+            for one in (before, part)
+        ):
+            row.insert(list(row).index(part), ElementTree.Element("mspace", width="0.17em"))
+    for part in parts:
+        if _is_function(part) or part.text in ("|", "‖", "/"):
+            (part[0] if len(part) else part).attrib.update(lspace="0", rspace="0")
+
+
+def _is_function(part: ElementTree.Element) -> bool:
+    name = part[0] if part.tag in ("msub", "msup", "munder") and len(part) else part
+    return name.tag in ("mi", "mo") and len(name.text or "") > 1 and str(name.text).isalpha()
 
 
 def _picture(_: Any, tokens: Sequence[Token], place: int, __: Any, env: dict[str, Any]) -> str:

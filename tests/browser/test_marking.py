@@ -103,7 +103,13 @@ def comments_of(course):
 
 def test_a_class_is_marked_by_keyboard_alone(course, visit):
     tab = visit("benno")
-    for text in ("Why does doubling", "it is linear", "it distributes over", "2 identical", "5 left"):
+    for text in (
+        "Why does doubling",
+        "it is linear",
+        "it distributes over",
+        "2 identical",
+        "5 left",
+    ):
         expect(tab.get_by_text(text)).to_be_in_viewport()
     press(tab, "0")
     write(tab, "c", "Say <b>more</b>.")

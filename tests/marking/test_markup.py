@@ -58,6 +58,13 @@ def test_nothing_that_a_student_typed_is_hidden(typed, shown):
     assert page(typed).text.strip() == shown
 
 
+def test_signs_and_functions_are_spaced_as_in_tex():
+    shown = page(r"$(-1,\ -2) - |x| - \ln 2 = +\max(0, y)$")
+    signs = [sign.get("form") for sign in shown("mo", string=["−", "+"])]
+    assert signs == ["prefix", "prefix", None, None, "prefix"]
+    assert [space.previous_sibling.text for space in shown("mspace")] == ["ln"]
+
+
 def test_who_wrote_it_decides_on_links_and_html():
     text = f"# Title\n\n{LINK} <kbd>Tab</kbd>"
     found = {by: {tag.name for tag in page(text, by)()} for by in ("student", "marker", "author")}
