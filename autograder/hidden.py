@@ -8,7 +8,8 @@ from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.record import record
 from course_lib.checking.finding import visible_key, visible_keys
-from course_lib.checking.notebook import run_check
+from course_lib.checking.key import Key
+from course_lib.checking.notebook import check_with_helpers
 from course_lib.checking.report import Report
 
 
@@ -27,5 +28,10 @@ def hidden_check(name: str) -> Report:
     )
     cells = [{"cell_type": "code", "source": "", "metadata": {"nbgrader": la}} for la in labels]
     lesson = LessonFolder(course, visible.lesson, cells)
-    key = replace(record(lesson, lesson.available[name], secret), forbidden=visible.forbidden)
-    return run_check(key, sys._getframe(1).f_globals)
+    namespace = sys._getframe(1).f_globals
+
+    def key_of(name: str) -> Key:
+        key = record(lesson, lesson.available[name], secret)
+        return replace(key, forbidden=visible_key(name).forbidden)
+
+    return check_with_helpers(key_of, name, namespace)

@@ -81,4 +81,4 @@ def _cell(entry: Any, marked: bool) -> str:
 
 
 def _entry(entry: Any) -> str:
-    return f"{round(entry, 12) + 0.0:.5g}" if isinstance(entry, float) else str(entry)
+    return f"{entry + 0.0:.5g}" if isinstance(entry, float) else str(entry)

@@ -1,11 +1,15 @@
 """The text of right and wrong answers, and the functions that such text defines."""
 
 import inspect
+import linecache
 import re
 import sys
 import textwrap
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache
+from types import CodeType
 from typing import Any
 
 from autograder.errors import CourseError
@@ -37,20 +41,47 @@ def answer_source(exercise: Exercise, mistake: Mistake | None = None) -> str:
     return (source[: region.start()] + body + source[region.end() + 1 :]).rstrip()
 
 
+def with_both(exercise: Exercise, first: Mistake, second: Mistake) -> str | None:
+    """The answer with two mistakes in it, if the edits of one still apply after the other's."""
+    if first.body != second.body or not (first.edits and second.edits):
+        return None
+    for one, other in ((first, second), (second, first)):
+        if one.edits.keys().isdisjoint(other.edits):
+            edits = one.edits | other.edits
+        else:
+            # The same text is edited twice, which works if the first edit has kept it.
+            again = {old: new for old, new in other.edits.items() if old in one.edits}
+            if not all(old in one.edits[old] for old in again):
+                continue
+            edits = one.edits | other.edits
+            edits |= {old: one.edits[old].replace(old, new) for old, new in again.items()}
+        with suppress(CourseError):
+            return answer_source(exercise, replace(one, edits=edits))
+    return None
+
+
 def define(exercise: Exercise, source: str) -> Callable[..., Any]:
     """The function that `source` defines, in a notebook whose other answers are right."""
-    namespace = dict(_as_notebook(exercise.reference.__module__))
-    exec(_compiled(source), namespace)
+    namespace = notebook_of([exercise])
+    run_cell(source, namespace)
     return namespace[exercise.name]
 
 
-@cache
-def _as_notebook(module: str) -> dict[str, Any]:
-    namespace = {"__name__": "__main__"}
-    exec(_compiled(_source(sys.modules[module])), namespace)
+def notebook_of(exercises: Iterable[Exercise]) -> dict[str, Any]:
+    """The names in a notebook that has run the reference modules of these exercises."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    for module in dict.fromkeys(exercise.reference.__module__ for exercise in exercises):
+        run_cell(_source(sys.modules[module]), namespace)
     return namespace
 
 
-@cache
-def _compiled(source: str) -> Any:
-    return compile(source, "<answer>", "exec")
+def run_cell(source: str, namespace: dict[str, Any]) -> None:
+    """Keeps the text where a check can read it, as a kernel does."""
+    code = _compiled(source)
+    linecache.cache[code.co_filename] = (0, None, source.splitlines(True), code.co_filename)
+    exec(code, namespace)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> CodeType:
+    return compile(source, f"<answer {hash(source):x}>", "exec")

@@ -1,45 +1,174 @@
-"""Finds the known mistakes that explain what an answer did."""
+"""Names a mistake only where what an answer did shows it, and finds the cases that show it.
 
+The evidence is one of four kinds, and all but symptoms come from the visible cases:
+
+- the answer's values are those of a recorded variant, which has one mistake in it or two;
+- it fails in the same operation as a variant, on operands of the same shapes;
+- it works once a size that it has written out is put right;
+- a rule found a symptom in what it did.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
 from typing import Any
 
-from course_lib.checking.compare import Fault, same
-from course_lib.checking.key import Key, KnownMistake
+from course_lib.checking.compare import Fault
+from course_lib.checking.crash import signature
+from course_lib.checking.fingerprint import Fingerprint, fingerprint
+from course_lib.checking.key import Key, Variant
+
+_MOST_READINGS = 500
+_ENOUGH_CASES = 3
 
 
-def diagnose(
-    key: Key, calls: list[dict[str, Any]], faults: list[list[Fault]], symptoms: set[str]
-) -> list[KnownMistake]:
-    """`calls` and `faults` have one entry per case; `symptoms` concern the whole answer."""
-    symptoms = symptoms | {fault.symptom for found in faults for fault in found if fault.symptom}
-    errors = [f"{c['error']['type']}: {c['error']['message']}" for c in calls if "error" in c]
-    named = _by_outputs(key, calls)
-    if not named:
-        failing = [index for index, found in enumerate(faults) if found]
-        named = [m for m in key.mistakes if failing and m.failing_cases == failing][:1]
-    # Many mistakes raise the same error, so its text is the weakest evidence.
-    if not named:
-        named = [m for m in key.mistakes if m.error and any(m.error in text for text in errors)][:1]
-    return named + [mistake for mistake in key.mistakes if mistake.symptom in symptoms]
+@dataclass
+class Run:
+    """An answer's calls, and the faults in each."""
+
+    calls: list[dict[str, Any]]
+    faults: list[list[Fault]]
+
+    def crashed(self) -> set[int]:
+        return {n for n, call in enumerate(self.calls) if "error" in call and self.faults[n]}
+
+    def wrong_in(self, aspect: str) -> set[int]:
+        """The cases in which the answer gave a result, and this aspect of it was wrong."""
+        faulty = {n for n, found in enumerate(self.faults) if aspect in {f.aspect for f in found}}
+        return faulty - self.crashed()
+
+    def spoiled(self) -> list[str]:
+        return list(dict.fromkeys(fault.aspect for found in self.faults for fault in found))
 
 
-def _by_outputs(key: Key, calls: list[dict[str, Any]]) -> list[KnownMistake]:
-    """The mistake that explains most comes first. Others may explain the aspects that it leaves."""
-    chosen: list[KnownMistake] = []
-    explained: set[str] = set()
-    for mistake in sorted(key.mistakes, key=lambda mistake: -len(mistake.outputs)):
-        fresh = mistake.outputs and explained.isdisjoint(mistake.outputs)
-        if fresh and _behaves_like(key, calls, mistake):
-            chosen.append(mistake)
-            explained.update(mistake.outputs)
-    return chosen
+@dataclass
+class Finding:
+    mistake: str
+    # The cases that show it.
+    cases: set[int]
+    # The aspects that it explains, and whether they are all that the mistake would spoil.
+    aspects: list[str] = field(default_factory=list)
+    whole: bool = True
+    # Whether it takes a second mistake to give one of those aspects.
+    paired: bool = False
 
 
-def _behaves_like(key: Key, calls: list[dict[str, Any]], mistake: KnownMistake) -> bool:
-    for aspect, values in mistake.outputs.items():
-        for case, call, value in zip(key.cases, calls, values, strict=True):
-            # Where several answers are right, one mistake can give several wrong ones.
-            if aspect in case.accept:
-                continue
-            if not same(call.get("outputs", {}).get(aspect), value, key.tolerance):
-                return False
-    return True
+@dataclass
+class _Match:
+    variant: Variant
+    aspect: str
+    cases: set[int]
+    telling: bool
+
+
+def diagnose(key: Key, run: Run, repairs: dict[str, Run], conduct: set[str]) -> list[Finding]:
+    visible = Run(run.calls[: key.visible], run.faults[: key.visible])
+    findings = []
+    for mistake, repaired in repairs.items():
+        if cases := _cured(visible, repaired):
+            findings.append(Finding(mistake, cases))
+            visible = repaired
+            break
+    findings += [*_by_crash(key, visible), *_by_outputs(key, visible)]
+    if len(findings) > 1 and findings[0].mistake in repairs:
+        # Only where the size made no difference does the answer itself show the other mistakes.
+        for finding in findings[1:]:
+            finding.cases -= findings[0].cases
+    for known in key.mistakes:
+        cases = {n for n, f in enumerate(run.faults) if known.symptom in {e.symptom for e in f}}
+        if known.symptom and (cases or known.symptom in conduct):
+            findings.append(Finding(known.id, cases))
+    distinct: dict[str, Finding] = {}
+    for finding in findings:
+        distinct.setdefault(finding.mistake, finding)
+    return list(distinct.values())
+
+
+def _cured(run: Run, repaired: Run) -> set[int]:
+    """The cases that a repair helped in, if it ended every error or put a whole aspect right."""
+    no_more_errors = run.crashed() and not repaired.crashed()
+    if not (no_more_errors or set(repaired.spoiled()) < set(run.spoiled())):
+        return set()
+    pairs = enumerate(zip(run.faults, repaired.faults, strict=True))
+    return {n for n, (old, new) in pairs if [f.text for f in old] != [f.text for f in new] and old}
+
+
+def _by_crash(key: Key, run: Run) -> Iterator[Finding]:
+    seen = {n: signature(run.calls[n]["error"]) for n in run.crashed()}
+    found = {}
+    for variant in key.variants if seen else []:
+        failing = {n: text for n, text in enumerate(variant.crashes) if text}
+        alike = {n for n, text in failing.items() if seen.get(n) == text}
+        # Shapes agree by chance in a case or two, as when N equals C, but not in most.
+        enough = len(alike) > 1 or alike == {n for n, faults in enumerate(run.faults) if faults}
+        if enough and 2 * len(alike) > len(failing) and _can_be(variant, run):
+            found[variant.mistakes[0]] = alike
+    best = [name for name in found if len(found[name]) == max(map(len, found.values()))]
+    if len(best) == 1:
+        yield Finding(best[0], found[best[0]])
+
+
+def _can_be(variant: Variant, run: Run) -> bool:
+    """An answer that is right where a variant raises has not made that variant's mistake."""
+    return all(faults for faults, text in zip(run.faults, variant.crashes, strict=False) if text)
+
+
+def _by_outputs(key: Key, run: Run) -> Iterator[Finding]:
+    """Takes the simplest reading of all the aspects. Of equally simple ones, what they share."""
+    matches = [found for aspect in run.spoiled() if (found := list(_matches(key, run, aspect)))]
+    singles = [variant for variant in key.variants if len(variant.mistakes) == 1]
+    readings = [_read(chosen, singles) for chosen in islice(product(*matches), _MOST_READINGS)]
+
+    def cost(reading: dict[str, Finding]) -> tuple[int, int]:
+        return sum(not finding.whole for finding in reading.values()), len(reading)
+
+    least = min(map(cost, readings))
+    best = [reading for reading in readings if cost(reading) == least]
+    telling = {found[0].aspect for found in matches if found[0].telling}
+    for name, finding in best[0].items():
+        if all(name in other for other in best) and (
+            finding.whole or telling >= {*finding.aspects}
+        ):
+            yield finding
+
+
+def _read(matches: tuple[_Match, ...], singles: list[Variant]) -> dict[str, Finding]:
+    findings: dict[str, Finding] = {}
+    for match in matches:
+        for name in match.variant.mistakes:
+            finding = findings.setdefault(name, Finding(name, set()))
+            finding.cases |= match.cases
+            finding.aspects.append(match.aspect)
+            finding.paired |= len(match.variant.mistakes) > 1
+    for name, finding in findings.items():
+        forms = (variant for variant in singles if variant.mistakes == [name])
+        finding.whole = any(form.outputs.keys() == set(finding.aspects) for form in forms)
+    return findings
+
+
+def _matches(key: Key, run: Run, aspect: str) -> Iterator[_Match]:
+    """The variants that give this aspect's value in every case in which both have one."""
+    if not (wrong := run.wrong_in(aspect)):
+        return
+    prints: dict[int, Fingerprint] = {
+        n: fingerprint(call["outputs"].get(aspect), case.expected.get(aspect), key.tolerance)
+        for n, (case, call) in enumerate(zip(key.cases, run.calls, strict=False))
+        if "error" not in call
+    }
+    for variant in key.variants:
+        if aspect not in variant.outputs:
+            continue
+        values = variant.outputs[aspect].tolist()
+        usable = [n for n, value in enumerate(values) if not math.isnan(value)]
+        compared = [n for n in usable if n in prints]
+        if not all(prints[n].low <= values[n] <= prints[n].high for n in compared):
+            continue
+        cases = wrong.intersection(compared)
+        telling = sum(prints[n].telling for n in cases) >= min(_ENOUGH_CASES, len(usable))
+        # Where the answer crashed there is no evidence, and one case alone can agree by chance.
+        enough = len(cases) >= (1 if compared == usable else 2)
+        if variant.crashes:
+            enough = enough and _can_be(variant, run) and any(prints[n].telling for n in cases)
+        if enough and (telling or len(variant.mistakes) == 1):
+            yield _Match(variant, aspect, cases, telling)

@@ -1,22 +1,20 @@
 """Turns an observation into points and a diagnosis. Nothing in the observation is trusted."""
 
-import builtins
 import math
 from typing import Any
 
 import numpy as np
 
 from course_lib.checking.compare import Fault
-from course_lib.checking.diagnose import diagnose
+from course_lib.checking.conduct import BORROWS, CHANGES_INPUTS, LOOPS, SHARE_KEPT, misconduct
+from course_lib.checking.crash_text import MALFORMED, OUT_OF_TIME, UNCALLABLE, error_text, listed
+from course_lib.checking.diagnose import Finding, Run, diagnose
+from course_lib.checking.examples import choose_examples
 from course_lib.checking.key import Case, Key
-from course_lib.checking.report import Example, Report
+from course_lib.checking.report import Report
 from course_lib.checking.rule import Rule, load_rule
 
-CHANGES_INPUTS, LOOPS, BORROWS = "changes_inputs", "loops", "borrows"
-# The share of its points that an answer keeps when it gets its results in one of these ways.
-SHARE_KEPT = {CHANGES_INPUTS: 0.75, LOOPS: 0.5, BORROWS: 0.0}
-# The sizes at which the lines of Python that an answer runs are counted.
-GROWTH_SIZES = (16, 80)
+__all__ = ["BORROWS", "CHANGES_INPUTS", "LOOPS", "case_faults", "judge"]
 
 _UNREADABLE = (AttributeError, TypeError, ValueError, LookupError, ArithmeticError)
 
@@ -34,40 +32,57 @@ def judge(key: Key, observation: Any) -> Report:
 
 def case_faults(key: Key, rule: Rule, case: Case, call: dict[str, Any]) -> list[Fault]:
     if "error" not in call:
-        return list(rule.faults(case, call["outputs"], key.tolerance))
-    text = _error_text(call["error"], case.hidden)
-    return [Fault(aspect, text) for part in key.parts for aspect in part.aspects]
+        return list(rule.faults(case, call["outputs"], key.tolerance_in(case)))
+    text = error_text(call["error"], case.hidden, key.name, key.signature)
+    aspects = list(dict.fromkeys(aspect for part in key.parts for aspect in part.aspects))
+    return list(rule.error_faults(case, call["error"], text, aspects))
 
 
 def _fill(report: Report, key: Key, observation: dict[str, Any]) -> None:
     if "stopped" in observation:
         report.messages.append(str(observation["stopped"])[:300])
         return
+    report.uses = [name for name in key.helpers if name in observation.get("uses", [])]
     if waiting := _not_attempted(key, observation):
         report.attempted = False
         report.messages.append(waiting)
         return
-    calls = observation["calls"][: len(key.cases)]
-    tried = len(calls) + bool(observation.get("out_of_time"))
-    unfinished = {"error": {"type": "OutOfTime", "message": ""}}
-    calls += [unfinished] * (len(key.cases) - len(calls))
     rule = load_rule(key.rule, key.returns)
-    faults = [case_faults(key, rule, *pair) for pair in zip(key.cases, calls, strict=True)]
 
-    spoiled = {fault.aspect for found in faults for fault in found}
-    report.parts = {part.name: spoiled.isdisjoint(part.aspects) for part in key.parts}
-    earned = sum(part.points for part in key.parts if report.parts[part.name])
-    conduct = _conduct(key, calls, observation, values_right=not spoiled)
-    kept = math.prod(SHARE_KEPT[name] for name in conduct)
-    report.share = kept * earned / sum(part.points for part in key.parts)
+    def judged(calls: list[dict[str, Any]]) -> Run:
+        pairs = zip(key.cases, calls, strict=False)
+        return Run(calls[: len(key.cases)], [case_faults(key, rule, *pair) for pair in pairs])
 
-    mistakes = diagnose(key, calls, faults, set(conduct))
-    report.mistakes = [mistake.id for mistake in mistakes]
-    report.messages += [mistake.message for mistake in mistakes]
-    explained = {mistake.symptom for mistake in mistakes}
-    report.messages += [text for name, text in conduct.items() if name not in explained]
-    if spoiled:
-        report.example = _example(key, calls, faults, tried)
+    run = judged(observation["calls"])
+    tried = len(run.calls)
+    if tried < len(key.cases) and (observation.get("out_of_time") or not run.crashed()):
+        run = judged([*run.calls, {"error": {"type": OUT_OF_TIME, "message": ""}}])
+    # A case that was never reached earns nothing, whatever stopped the answer before it.
+    spoiled = run.spoiled() if tried == len(key.cases) else [p.aspects[0] for p in key.parts]
+    conduct = misconduct(key, observation, values_right=not spoiled)
+
+    total = sum(part.points for part in key.parts)
+    wrong = [part for part in key.parts if set(part.aspects) & set(spoiled)]
+    earned = sum(part.points for part in key.parts if part not in wrong)
+    report.share = earned / total * math.prod(SHARE_KEPT[each.name] for each in conduct)
+    report.parts = {part.name: part not in wrong for part in key.parts}
+    if report.share == 1:
+        return
+
+    repairs = observation.get("repairs", {})
+    repaired = {name: judged(repairs[name]) for name in key.sizes if name in repairs and spoiled}
+    findings = diagnose(key, run, repaired, {each.name for each in conduct})
+    report.mistakes = [finding.mistake for finding in findings]
+    report.certain = _notebook_data(observation) if spoiled else []
+    report.messages += report.certain + _errors(key, run)
+    symptoms = {each.name for each in conduct}
+    advised = {m.symptom: m for m in key.mistakes if m.symptom in symptoms}
+    about_conduct = {mistake.id for mistake in advised.values()}
+    report.messages += _sentences(key, [f for f in findings if f.mistake not in about_conduct])
+    for each in conduct:
+        advice = advised[each.name].message if each.name in advised else each.advice
+        report.messages.append(f"{each.charge} {advice}")
+    report.examples = choose_examples(key, run, findings)
 
 
 def _not_attempted(key: Key, observation: dict[str, Any]) -> str:
@@ -82,66 +97,48 @@ def _not_attempted(key: Key, observation: dict[str, Any]) -> str:
     return "Replace the line `raise NotImplementedError()` with your answer, and run that cell."
 
 
-def _conduct(
-    key: Key, calls: list[dict[str, Any]], observation: dict[str, Any], values_right: bool
-) -> dict[str, str]:
-    found = {}
-    if changed := [name for call in calls for name in call.get("changed", [])]:
-        known = [f"`{name}`" for name in key.cases[0].inputs if name in changed]
-        found[CHANGES_INPUTS] = (
-            f"Your function changes {' and '.join(known) or 'an array'}, which its caller still "
-            "needs. `a += b` and `a[i] = b` write into the caller's array: work on a copy."
+def _notebook_data(observation: dict[str, Any]) -> list[str]:
+    names = [f"`{name[:40]}`" for name in observation.get("reads", [])[:4] if name.isidentifier()]
+    if not names:
+        return []
+    return [
+        f"Your function reads {listed(names)} from the notebook, not from its arguments. The check "
+        "calls it with other data, so work out all that it needs from what it is given."
+    ]
+
+
+def _errors(key: Key, run: Run) -> list[str]:
+    """An error in a few cases costs more than one would think, so it is spelled out."""
+    crashed = run.crashed()
+    errors = {str(run.calls[n]["error"]["type"]) for n in crashed}
+    if not crashed or len(crashed) == len(run.calls) or OUT_OF_TIME in errors:
+        return []
+    what = "gave no result that can be used" if errors <= {MALFORMED, UNCALLABLE} else "crashed"
+    visible = sum(n < key.visible for n in crashed)
+    where = f"{visible} of the {key.visible} cases" if visible else "a hidden case"
+    aspects = {fault.aspect for n in crashed for fault in run.faults[n]}
+    if not all(aspects & set(part.aspects) for part in key.parts):
+        return []
+    if len(run.calls) < len(key.cases):
+        return [f"Your function {what} in a case, which costs every point. No more were tried."]
+    return [
+        f"Your function {what} in {where}. That alone costs every point, since an answer has to "
+        "work in all of them."
+    ]
+
+
+def _sentences(key: Key, findings: list[Finding]) -> list[str]:
+    messages = {mistake.id: mistake.message for mistake in key.mistakes}
+
+    def sentence(finding: Finding) -> str:
+        aspects = listed([f"your {aspect}" for aspect in finding.aspects])
+        scope = "" if finding.whole else f"This shows in {aspects}: "
+        return scope + messages[finding.mistake]
+
+    sentences = [sentence(finding) for finding in findings if not finding.paired]
+    if paired := [sentence(finding) for finding in findings if finding.paired]:
+        sentences.append(
+            "It takes the following slips together to give your numbers. Each is described as if "
+            "it were the only one."
         )
-    if borrowed := [p for p in key.forbidden if any(p in c.get("borrowed", []) for c in calls)]:
-        found[BORROWS] = (
-            f"Your function hands its work to `{borrowed[0]}`. The exercise is to write it."
-        )
-    if key.growth and _loops(observation.get("lines"), values_right):
-        found[LOOPS] = (
-            "The lines of Python that your function runs grow with the number of samples, so it "
-            "still loops over them. A comprehension or `np.apply_along_axis` is a loop too."
-        )
-    return found
-
-
-def _loops(lines: list[int | None] | None, values_right: bool) -> bool:
-    if not lines:
-        # An answer that crashes has no count, and is told about the crash instead.
-        return values_right
-    small, large = lines
-    extra_samples = GROWTH_SIZES[1] - GROWTH_SIZES[0]
-    return small is None or large is None or large - small >= extra_samples / 2
-
-
-def _error_text(error: dict[str, Any], hidden: bool) -> str:
-    kind = str(error["type"])
-    if kind == "OutOfTime":
-        return "Your function ran out of time. Look for a loop whose condition never changes."
-    # Student code chooses an error's words, and could put a hidden case's inputs in them.
-    if hidden:
-        return f"Your function raised `{kind}`." if hasattr(builtins, kind) else ""
-    if kind == "Malformed":
-        return str(error["message"])[:300]
-    place = f" at `{str(error['line'])[:120]}`" if error.get("line") else ""
-    return f"Your function raised `{kind[:40]}`{place}: {str(error['message'])[:300]}"
-
-
-def _example(
-    key: Key, calls: list[dict[str, Any]], faults: list[list[Fault]], tried: int
-) -> Example:
-    """The smallest failing case among the first `tried`, and a visible one if there is any."""
-
-    def rank(index: int) -> tuple[bool, bool, int]:
-        case = key.cases[index]
-        return index >= tried, case.hidden, sum(np.size(value) for value in case.inputs.values())
-
-    index = min((index for index, found in enumerate(faults) if found), key=rank)
-    case, call = key.cases[index], calls[index]
-    distinct = list({fault.text: fault for fault in faults[index]}.values())
-    if not case.hidden:
-        printed = str(call.get("printed", ""))[:1000]
-        return Example(case.description, False, distinct, case.inputs, printed)
-    if "error" not in call:
-        aspects = dict.fromkeys(fault.aspect for fault in distinct)
-        distinct = [Fault(aspect, f"Your {aspect} is wrong.") for aspect in aspects]
-    return Example(case.description, True, distinct)
+    return sentences + paired

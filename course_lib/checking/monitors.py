@@ -2,19 +2,30 @@
 
 import ctypes
 import io
+import logging
 import random
 import sys
+import sysconfig
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import FrameType
+from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
 from course_lib.checking.plain import MAX_TEXT
+from course_lib.checking.source import printing_lines
+
+# Work in these modules only shows something, or stands in for a helper. It is not the answer's.
+_NOT_COUNTED = (
+    *("numpy._core.arrayprint", "logging", "pprint", "warnings", "IPython", "tqdm", "rich"),
+    *("pandas.io.formats", "matplotlib", "course_lib.checking.recorded"),
+)
+_LIBRARIES = (sysconfig.get_path("stdlib"), str(Path(np.__file__).parents[1]), "<frozen")
 
 
 class OutOfTime(BaseException):
@@ -23,7 +34,11 @@ class OutOfTime(BaseException):
 
 class _ShortLog(io.StringIO):
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_TEXT - self.tell())])
+        if (room := MAX_TEXT - self.tell()) > 0:
+            super().write(text[:room])
+            if len(text) >= room:
+                # Nobody will read the rest, and formatting arrays can cost more than the answer.
+                np.set_printoptions(threshold=0, edgeitems=0, formatter={"all": lambda entry: ""})
         return len(text)
 
 
@@ -31,13 +46,20 @@ class _ShortLog(io.StringIO):
 def quiet() -> Iterator[io.StringIO]:
     """Collects prints and drops warnings: nbgrader gives no points to a cell that writes stderr."""
     log = _ShortLog()
-    with (
-        redirect_stdout(log),
-        redirect_stderr(log),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        yield log
+    # A logging handler keeps the stream that it was made with.
+    disabled = logging.root.manager.disable
+    logging.disable()
+    try:
+        with (
+            redirect_stdout(log),
+            redirect_stderr(log),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+            np.printoptions(),
+        ):
+            yield log
+    finally:
+        logging.disable(disabled)
 
 
 @contextmanager
@@ -112,14 +134,33 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 
 def lines_run(work: Callable[[], Any]) -> int | None:
-    """How many lines of Python `work` runs, libraries included; None if it stops the count."""
+    """How many lines of Python `work` runs, libraries included; None if it stops the count.
+
+    Lines that only print are left out, with all the library code that they call.
+    """
     count = 0
+    muted: set[FrameType] = set()
+    printing: dict[CodeType, frozenset[int]] = {}
+    prefixes = tuple(f"{module}." for module in (*_NOT_COUNTED, __name__))
 
-    def on_event(frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
+    def prints(frame: FrameType | None) -> bool:
+        return frame is not None and frame.f_lineno in printing.get(frame.f_code, ())
+
+    def on_call(frame: FrameType, event: str, arg: Any) -> Callable[..., Any] | None:
+        module, caller = f"{frame.f_globals.get('__name__')}.", frame.f_back
+        is_library = frame.f_code.co_filename.startswith(_LIBRARIES) or "course_lib." in module
+        if module.startswith(prefixes) or caller in muted or (is_library and prints(caller)):
+            muted.add(frame)
+            return None
+        if not is_library and frame.f_code not in printing:
+            printing[frame.f_code] = printing_lines(frame.f_code)
+        return on_line
+
+    def on_line(frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         nonlocal count
-        count += event == "line"
-        return on_event
+        count += event == "line" and not prints(frame)
+        return on_line
 
-    with _tracing(on_event):
+    with _tracing(on_call):
         work()
-        return count if sys.gettrace() is on_event else None
+        return count if sys.gettrace() is on_call else None

@@ -3,25 +3,33 @@
 This is the only part of a check that runs beside student code. It knows no expected value.
 """
 
-import builtins
-import traceback
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from copy import deepcopy
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from course_lib.checking import monitors
+from course_lib.checking import crash, monitors, recorded, source
 from course_lib.checking.compare import same
+from course_lib.checking.conduct import loops
+from course_lib.checking.crash_text import MALFORMED, UNCALLABLE
+from course_lib.checking.memory import gigabytes_needed
 from course_lib.checking.plain import to_plain
 from course_lib.checking.rule import Malformed, Prediction, Rule, load_rule
 
 Observation = dict[str, Any]
+Function = Callable[..., Any]
 
 # Adding h to an entry and taking it away again leaves a rounding error, which is no change.
 _RESTORED = 1e-12
+
+
+class _Uncallable(Exception):
+    """The answer does not take the arguments that the exercise gives it."""
 
 
 def stopped(reason: str) -> Observation:
@@ -35,23 +43,62 @@ def observe(task: dict[str, Any], namespace: Mapping[str, Any]) -> Observation:
     rule = load_rule(task["rule"], task["returns"])
     answer = namespace[task["name"]]
     function = (lambda: answer) if isinstance(rule, Prediction) and not callable(answer) else answer
-    calls: list[dict[str, Any]] = []
-    observation: Observation = {"calls": calls}
-    try:
-        with monitors.seeded(), monitors.cpu_limit(task["seconds"]):
-            for inputs in task["inputs"]:
-                calls.append(_observe_call(rule, function, inputs, task["forbidden"]))
-                if rule.stops_at_error and "error" in calls[-1]:
-                    break
-            if task["growth"]:
-                observation["lines"] = _lines_by_size(rule, function, task["growth"])
-    except monitors.OutOfTime:
-        observation["out_of_time"] = True
-    return observation
+    observation: Observation = {"calls": []}
+    own, notebook = inspect.unwrap(function), {}
+    if isinstance(own, FunctionType):
+        helpers, notebook = task.get("helpers", []), own.__globals__
+        observation["uses"] = [name for name in source.names_used(own) if name in helpers]
+        observation["reads"] = source.data_read(own, helpers)
+    with monitors.seeded(), _standing_in(task.get("stand_ins", {}), notebook) as unrecorded:
+        try:
+            _run_task(task, rule, function, observation)
+        except monitors.OutOfTime:
+            observation["out_of_time"] = True
+    return observation | ({"unrecorded": sorted(unrecorded)} if "stand_ins" in task else {})
 
 
-def _observe_call(
-    rule: Rule, function: Callable[..., Any], inputs: dict[str, Any], forbidden: list[str]
+def _run_task(task: dict[str, Any], rule: Rule, function: Function, seen: Observation) -> None:
+    """All that the card does comes first and has the card's time, so that grading agrees."""
+    calls, visible = seen["calls"], task.get("visible", len(task["inputs"]))
+    hidden_seconds = task.get("hidden_seconds", 0)
+
+    def try_cases(cases: list[dict[str, Any]]) -> None:
+        for inputs in cases:
+            if not (rule.stops_at_error and calls and "error" in calls[-1]):
+                calls.append(observe_call(rule, function, inputs, task["forbidden"]))
+
+    with suppress(monitors.OutOfTime), monitors.cpu_limit(task["seconds"] - hidden_seconds):
+        try_cases(task["inputs"][:visible])
+        seen["tried"] = True
+        _look_closer(task, rule, function, seen)
+    if not seen.pop("tried", False):
+        raise monitors.OutOfTime
+    if hidden := task["inputs"][visible:]:
+        with monitors.cpu_limit(hidden_seconds):
+            try_cases(hidden)
+
+
+def _look_closer(task: dict[str, Any], rule: Rule, function: Function, seen: Observation) -> None:
+    """What fails or takes too long here is simply not known."""
+    with monitors.quiet(), suppress(Exception, SystemExit):
+        runs = [partial(rule.observe, function, deepcopy(inputs)) for inputs in task["growth"]]
+        if runs and None not in (lines := [monitors.lines_run(run) for run in runs]):
+            seen["lines"] = lines
+    # On large arrays a loop would be slow, and it has been found already.
+    if task.get("memory") and not loops(seen.get("lines", [0, 0])):
+        with monitors.quiet(), suppress(Exception, SystemExit):
+            run = lambda inputs: function(*inputs.values())  # noqa: E731
+            seen["gigabytes"] = gigabytes_needed(run, task["memory"])
+    for mistake, size in task.get("sizes", {}).items() if type(function) is FunctionType else ():
+        with suppress(Exception):
+            repaired = source.with_size(function, size["expressions"], size["values"])
+            pairs = zip(repaired, task["inputs"], strict=False)
+            if calls := [observe_call(rule, copy, inputs, []) for copy, inputs in pairs]:
+                seen.setdefault("repairs", {})[mistake] = calls
+
+
+def observe_call(
+    rule: Rule, function: Function, inputs: dict[str, Any], forbidden: list[str]
 ) -> dict[str, Any]:
     inputs = deepcopy(inputs)
     names = {id(value): name for name, value in inputs.items()}
@@ -60,12 +107,17 @@ def _observe_call(
 
     def on_copies(*args: Any, **kwargs: Any) -> Any:
         originals = [*args, *kwargs.values()]
-        copies = [value.copy() if isinstance(value, np.ndarray) else value for value in originals]
-        with monitors.calls_into(forbidden) if forbidden else nullcontext(borrowed) as called:
-            result = function(
-                *copies[: len(args)], **dict(zip(kwargs, copies[len(args) :], strict=True))
-            )
-        borrowed.update(called)
+        copies = [v.copy(order="K") if isinstance(v, np.ndarray) else v for v in originals]
+        named = dict(zip(kwargs, copies[len(args) :], strict=True))
+        with monitors.calls_into(forbidden) if forbidden else nullcontext(set[str]()) as called:
+            try:
+                result = function(*copies[: len(args)], **named)
+            except TypeError as error:
+                if error.__traceback__ and not error.__traceback__.tb_next:
+                    raise _Uncallable(error) from None
+                raise
+            finally:
+                borrowed.update(called)
         for original, copy in zip(originals, copies, strict=True):
             if copy is not original and not _unchanged(copy, original):
                 changed.add(names.get(id(original), "an array"))
@@ -75,8 +127,11 @@ def _observe_call(
         try:
             call = {"outputs": to_plain(rule.observe(on_copies, inputs))}
         except (Exception, SystemExit) as error:
+            printed = log.getvalue()
             call = {"error": _describe(error, function)}
-    conduct = {"changed": sorted(changed), "borrowed": sorted(borrowed), "printed": log.getvalue()}
+        else:
+            printed = log.getvalue()
+    conduct = {"changed": sorted(changed), "borrowed": sorted(borrowed), "printed": printed}
     return call | {name: value for name, value in conduct.items() if value}
 
 
@@ -85,31 +140,33 @@ def _unchanged(copy: np.ndarray, original: np.ndarray) -> bool:
     return identical or same(copy, original, _RESTORED)
 
 
-def _lines_by_size(
-    rule: Rule, function: Callable[..., Any], growth: list[dict[str, Any]]
-) -> list[int | None]:
-    with monitors.quiet():
-        try:
-            runs = [partial(rule.observe, function, deepcopy(inputs)) for inputs in growth]
-            return [monitors.lines_run(run) for run in runs]
-        except (Exception, SystemExit):
-            return []
+def _describe(error: BaseException, function: Function) -> dict[str, Any]:
+    message = to_plain(str(error))
+    if isinstance(error, _Uncallable):
+        return {"type": UNCALLABLE, "message": message}
+    # An earlier lesson's function that has not been brought explains itself as well.
+    if isinstance(error, Malformed) or type(error).__name__ == "NotBrought":
+        return {"type": MALFORMED, "message": message, "symptom": getattr(error, "symptom", "")}
+    return crash.describe(error, inspect.unwrap(function))
 
 
-def _describe(error: BaseException, function: Callable[..., Any]) -> dict[str, Any]:
-    if isinstance(error, Malformed):
-        return {"type": "Malformed", "message": to_plain(str(error))}
-    own_globals = getattr(function, "__globals__", None)
-    frames = zip(
-        traceback.walk_tb(error.__traceback__),
-        traceback.extract_tb(error.__traceback__),
-        strict=False,
-    )
-    own = [summary for (frame, _), summary in frames if frame.f_globals is own_globals]
-    builtin = next(kind for kind in type(error).__mro__ if hasattr(builtins, kind.__name__))
-    return {
-        "type": builtin.__name__,
-        "message": to_plain(str(error)),
-        "function": own[-1].name if own else "",
-        "line": to_plain(own[-1].line or "") if own else "",
-    }
+@contextmanager
+def _standing_in(records: dict[str, Any], notebook: dict[str, Any]) -> Iterator[set[str]]:
+    """Collects the helpers that got a call with no record. The student's own answers that."""
+    own = {name: notebook[name] for name in records if name in notebook}
+    unrecorded: set[str] = set()
+
+    def stand_in(name: str, /, *args: Any, **kwargs: Any) -> Any:
+        result = recorded.look_up(records[name], args, kwargs)
+        if result is not recorded.MISSING:
+            return result
+        unrecorded.add(name)
+        return own[name](*args, **kwargs)
+
+    notebook.update({name: partial(stand_in, name) for name in records})
+    try:
+        yield unrecorded
+    finally:
+        for name in records:
+            notebook.pop(name, None)
+        notebook.update(own)

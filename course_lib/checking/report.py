@@ -1,4 +1,4 @@
-"""The outcome of a check, as text and as HTML."""
+"""The outcome of a check, as plain data, as text and as HTML."""
 
 from dataclasses import dataclass, field
 from html import escape
@@ -21,6 +21,7 @@ class Example:
     description: str
     hidden: bool
     faults: list[Fault]
+    crashed: bool = False
     inputs: dict[str, Any] = field(default_factory=dict)
     printed: str = ""
 
@@ -28,7 +29,7 @@ class Example:
     def title(self) -> str:
         if not self.description:
             return ""
-        kind = "A hidden case that fails" if self.hidden else "The smallest case that fails"
+        kind = "A hidden case that fails" if self.hidden else "A small case that fails"
         return f"{kind}: {self.description}."
 
 
@@ -45,7 +46,15 @@ class Report:
     parts: dict[str, bool] = field(default_factory=dict)
     mistakes: list[str] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
-    example: Example | None = None
+    # Those of the messages that hold even if a helper is wrong.
+    certain: list[str] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    # The lesson's earlier exercises that the answer calls, and those of them that are still wrong.
+    uses: list[str] = field(default_factory=list)
+    waits_for: list[str] = field(default_factory=list)
+    # Whether points were lost that may be a wrong helper's doing alone.
+    undecided: bool = False
+    shown: bool = field(default=False, compare=False)
 
     @property
     def score(self) -> float:
@@ -68,7 +77,6 @@ class Report:
 
     def data(self) -> dict[str, Any]:
         """All that `text` says, as JSON's own types. Words between backticks are code."""
-        examples = [self.example] if self.example and self._faults() else []
         return {
             "name": self.name,
             "state": self.state,
@@ -77,43 +85,38 @@ class Report:
             "challenge": self.challenge,
             "section": self.section,
             "mistakes": list(self.mistakes),
-            "waits_for": [],
+            "waits_for": list(self.waits_for),
             "headline": self.headline,
             "sentences": self._diagnosis(),
             "examples": [
                 {
                     "title": example.title,
                     "hidden": example.hidden,
-                    "faults": [
-                        {
-                            "text": fault.text,
-                            "entries": [e.strip() for e in _wrong_positions(fault)],
-                        }
-                        for fault in example.faults
-                        if fault.text
-                    ],
+                    "faults": [{"text": f.text, "entries": _entries(f)} for f in example.faults],
                 }
-                for example in examples
+                for example in self._examples()
             ],
         }
 
     def text(self) -> str:
+        self.shown = True
         lines = [self.headline, *self._diagnosis()]
-        if self.example and self.example.title:
-            lines.append(self.example.title)
-        for fault in self._faults():
-            lines += [fault.text, *_wrong_positions(fault)]
+        for example in self._examples():
+            lines.append(example.title)
+            for fault in example.faults:
+                lines += [fault.text, *(f"  {entry}" for entry in _entries(fault))]
         return "\n".join(filter(None, lines))
 
     def html(self) -> str:
+        self.shown = True
         body = [display.paragraph(text) for text in self._diagnosis()]
-        if self.example and self.example.title:
-            body.append(display.paragraph(self.example.title))
-            body.append(display.row(display.value(*item) for item in self.example.inputs.items()))
-        body += [_fault_html(fault) for fault in self._faults()]
-        if self.example and self.example.printed:
-            body.append(f"<p>Your function printed:</p><pre>{escape(self.example.printed)}</pre>")
-        if self.state == WRONG and self.hint_count:
+        for example in self._examples():
+            body.append(display.paragraph(example.title))
+            body.append(display.row(display.value(*item) for item in example.inputs.items()))
+            body += map(_fault_html, example.faults)
+            if example.printed:
+                body.append(f"<p>Your function printed:</p><pre>{escape(example.printed)}</pre>")
+        if self.state == WRONG and self.hint_count and not self.waits_for:
             advice = f'Reread “{self.section}”, or run `hint("{self.name}")` in a new cell.'
             body.append(display.paragraph(advice))
         return display.box(f"{MARKS[self.state]} {self.headline}", body, TONES[self.state])
@@ -121,14 +124,12 @@ class Report:
     def _diagnosis(self) -> list[str]:
         right = [name for name, passed in self.parts.items() if passed]
         wrong = [name for name, passed in self.parts.items() if not passed]
-        summary = f"Right: {', '.join(right)}. Not yet: {', '.join(wrong)}."
+        summary = f"Right: {'; '.join(right)}. Not yet: {'; '.join(wrong)}."
         return [summary, *self.messages] if right and wrong else self.messages
 
-    def _faults(self) -> list[Fault]:
+    def _examples(self) -> list[Example]:
         # A prediction has no case to show, so a named mistake says all that there is to say.
-        if not self.example or (self.mistakes and not self.example.description):
-            return []
-        return self.example.faults
+        return [example for example in self.examples if example.description or not self.mistakes]
 
     def _repr_html_(self) -> str:
         return self.html()
@@ -141,19 +142,18 @@ class Report:
         return repr(float(self.score))
 
 
-def _wrong_positions(fault: Fault) -> list[str]:
+def _entries(fault: Fault) -> list[str]:
     if fault.wrong_entries is None or fault.got is None or fault.expected is None:
         return []
     positions = [tuple(index) for index in np.argwhere(fault.wrong_entries).tolist() if index]
-    return [
-        f"  at {list(index)}: yours {fault.got[index]:.6g}, expected {fault.expected[index]:.6g}"
-        for index in positions[:3]
-    ]
+    got, expected = fault.got + 0.0, fault.expected + 0.0  # no negative zeros
+    return [f"at {list(i)}: yours {got[i]:.6g}, expected {expected[i]:.6g}" for i in positions[:3]]
 
 
 def _fault_html(fault: Fault) -> str:
-    if fault.got is None or fault.got.ndim == 0:
+    if fault.got is None or fault.expected is None or fault.got.ndim == 0:
         return display.paragraph(fault.text)
-    yours = display.value("yours", fault.got, fault.wrong_entries)
-    expected = display.value("expected", fault.expected, fault.wrong_entries)
+    # A difference of 1e-17 is rounding, and would only distract. Inputs are shown as they are.
+    yours = display.value("yours", fault.got.round(12), fault.wrong_entries)
+    expected = display.value("expected", fault.expected.round(12), fault.wrong_entries)
     return display.paragraph(fault.text) + display.row([yours, expected])

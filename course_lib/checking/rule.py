@@ -15,6 +15,10 @@ from course_lib.checking.typed import Answer, read_answer
 class Malformed(Exception):
     """Raised while observing, with a sentence for the student, when a result cannot be used."""
 
+    def __init__(self, text: str, symptom: str = "") -> None:
+        super().__init__(text)
+        self.symptom = symptom
+
 
 class Rule:
     """The usual rule: one call, and a comparison of each returned value with the reference's."""
@@ -35,6 +39,12 @@ class Rule:
             accept = case.accept.get(aspect)
             if fault := compare(aspect, outputs.get(aspect), expected, tolerance, accept):
                 yield fault
+
+    def error_faults(
+        self, case: Case, error: dict[str, Any], text: str, aspects: list[str]
+    ) -> Iterator[Fault]:
+        """The faults of a call that raised. `text` gives the facts. Usually all is spoiled."""
+        return (Fault(aspect, text, str(error.get("symptom", ""))) for aspect in aspects)
 
     def unpack(self, result: Any) -> dict[str, Any]:
         if len(self.returns) == 1:

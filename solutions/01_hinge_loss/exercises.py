@@ -42,13 +42,20 @@ EXERCISES = [
                 "Your result is one flat list. Without an `axis`, `np.append` flattens its "
                 "arguments, and the rows are lost.",
                 body="return np.append(X, 1)",
+                forms=[{"1)": "np.ones(len(X)))"}],
             ),
             Mistake(
                 "flat_ones",
-                "Your ones have shape `(N,)`, a flat list, while `X` has two axes. To stand beside "
-                "`X` they need the shape of a column, `(N, 1)`.",
+                "You join a two-dimensional array with a flat one. To stand beside `X`, the ones "
+                "need the shape of a column, `(N, 1)`.",
                 edits={"(X.shape[0], 1)": "X.shape[0]"},
-                error="same number of dimensions",
+                forms=[
+                    {"(X.shape[0], 1)": "len(X)", "np.hstack([X, ones])": joined}
+                    for joined in (
+                        "np.concatenate([X, ones], axis=1)",
+                        "np.append(X, ones, axis=1)",
+                    )
+                ],
             ),
         ],
     ),
@@ -68,8 +75,8 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "true_class_counted",
-                "Your loss is too large by exactly `delta`. The true class is being compared with "
-                "itself, and it can never lead itself. Leave it out of the sum.",
+                "Your loss is too large by exactly `delta`. That is what the true class adds if "
+                "it is compared with itself. Leave it out of the sum.",
                 edits={"j != label": "True"},
             ),
             Mistake(
@@ -115,8 +122,8 @@ EXERCISES = [
             ),
             Mistake(
                 "total_overwritten",
-                "Only the last rival's term survives. Each term replaces the total, where it "
-                "should be added to it.",
+                "Only the last rival's term counts. Does each term replace the total, where it "
+                "should be added to it?",
                 edits={"loss +=": "loss ="},
             ),
             Mistake(
@@ -132,8 +139,8 @@ EXERCISES = [
             ),
             Mistake(
                 "one_taken_off",
-                "You let the true class into the sum, and take 1 off afterwards. But its term is "
-                "`delta`, which need not be 1.",
+                "Your loss is off by `delta` − 1, as when the true class is let into the sum and "
+                "1 is taken off afterwards. Its term is `delta`, which need not be 1.",
                 edits={"j != label": "True", "return loss": "return loss - 1"},
             ),
             Mistake(
@@ -165,20 +172,19 @@ EXERCISES = [
                 "`np.max` finds the largest entry of one array, and takes its second argument for "
                 "an axis. For the larger of two numbers, use `max` or `np.maximum`.",
                 edits={"max(": "np.max("},
-                error="cannot be interpreted as an integer",
+                forms=[{"max(0.0, scores[j]": "np.max(0.0, scores"}],
             ),
             Mistake(
                 "skipped_by_value",
-                "You skip every class whose score equals the true score, so a rival that ties goes "
-                "free. Recognise the true class by its index.",
+                "A rival whose score ties with the true class's goes free. It should cost "
+                "`delta`: recognise the true class by its index, not by its score.",
                 edits={"j != label": "scores[j] != scores[label]"},
             ),
             Mistake(
                 "builtin_max_on_array",
-                "Python's `max` and `if` compare single numbers, and you gave one an array. "
-                "`np.maximum(0, a)` clips each entry of an array.",
+                "A test for one number has been given a whole array. To work on every entry at "
+                "once, use `np.maximum` or a mask.",
                 body="return sum(max(0, scores - scores[label] + delta)) - delta",
-                error="truth value of an array",
             ),
         ],
     ),
@@ -263,7 +269,6 @@ EXERCISES = [
                 "caret_for_power",
                 "In Python, `^` is not a power. Powers are written with `**`.",
                 edits={"W**2": "W ^ 2"},
-                error="bitwise_xor",
             ),
             Mistake(
                 "builtin_sum",
@@ -287,32 +292,39 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "not_shifted",
-                "The formula is right, but the exponentials leave the range of a float when scores "
-                "are far from 0. Shift the scores first.",
+                "Your loss is right for moderate scores, and fails when they are far from 0. "
+                "Their exponentials leave the range of a float, unless you shift the scores "
+                "first.",
                 edits={" - np.max(scores)": ""},
-                by_cases=True,
+                forms=[
+                    {
+                        "shifted = scores - np.max(scores)": "import math; shifted = scores",
+                        "np.sum(np.exp(shifted))": "sum(math.exp(score) for score in scores)",
+                    }
+                ],
             ),
             Mistake(
                 "shifted_by_wrong_score",
-                "After your shift a score can still be large and positive, and its exponential "
-                "overflows. Shift by the largest score.",
+                "Your loss becomes `inf` or `nan` when the scores lie far apart. An exponential "
+                "overflows if its score is still large after a shift. Which shift leaves no score "
+                "above 0?",
                 edits={"np.max": "np.min"},
-                by_cases=True,
+                forms=[{"np.max(scores)": other} for other in ("np.mean(scores)", "scores[0]")],
             ),
             Mistake(
                 "shift_not_applied_throughout",
-                "You shift the scores inside the sum but not the true class's score outside it. "
-                "The shift cancels only if both have it.",
+                "Your loss is too small by exactly the highest score. A shift cancels only if the "
+                "scores inside the sum and the true class's score outside it both have it.",
                 edits={"- shifted[label]": "- scores[label]"},
             ),
             Mistake(
                 "probability_padded",
-                "Your loss stops growing when the true class falls far behind. Adding a small "
-                "number to the probability, or clipping it, hides the worst mistakes. Shifted "
-                "scores need neither.",
+                "Your loss stops growing when the true class falls far behind. Is a small number "
+                "added to the probability, or is it clipped? That hides the worst mistakes, and "
+                "shifted scores need neither.",
                 body="e = np.exp(scores - np.max(scores))\n"
                 "return -np.log(e[label] / np.sum(e) + 1e-12)",
-                by_cases=True,
+                forms=[{"1e-12": f"1e-{power}"} for power in (7, 8, 9, 10, 15)],
             ),
             Mistake(
                 "log_probability",
@@ -327,8 +339,8 @@ EXERCISES = [
             ),
             Mistake(
                 "scores_shifted_in_place",
-                "Your function changes the caller's `scores`. `scores -= m` writes into their "
-                "array, while `scores - m` makes a new one.",
+                "`scores -= m` would write into the caller's array, while `scores - m` makes a "
+                "new one.",
                 edits={"scores - np.max(scores)": "scores; scores -= np.max(scores)"},
                 symptom=CHANGES_INPUTS,
             ),

@@ -1,11 +1,11 @@
-"""What the looped and the vectorised loss share: cases, parts, and mistakes in the penalty."""
+"""What the looped and the vectorised loss share: their cases and their parts."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from autograder.lessons.spec import Case, Mistake, Part
+from autograder.lessons.spec import Case, Part
 from course_lib.checking.compare import span
 from course_lib.checking.rules.naive_loop import (
     DATA_GRADIENT,
@@ -19,87 +19,9 @@ HAIR = 2.0**-20
 
 PARTS = [
     Part("the data loss", 2, [DATA_LOSS]),
-    Part("its gradient", 2, [DATA_GRADIENT]),
+    Part("the data loss's gradient", 2, [DATA_GRADIENT]),
     Part("the penalty", 1, [PENALTY]),
     Part("the penalty's gradient", 1, [PENALTY_GRADIENT]),
-]
-
-# These edit the two expressions below, which both references contain.
-_PENALTY, _SLOPE = "reg * np.sum(W**2)", "2 * reg * W"
-PENALTY_MISTAKES = [
-    Mistake(
-        "half_reg",
-        "You use ½·reg for the penalty, in the loss and in the gradient alike, as some notes do. "
-        "The two agree with each other, but this course's penalty has no ½.",
-        edits={_PENALTY: f"0.5 * {_PENALTY}", _SLOPE: "reg * W"},
-    ),
-    Mistake(
-        "penalty_gradient_lacks_2",
-        "The penalty's part of your gradient is exactly half of what it should be. What is the "
-        "derivative of w²?",
-        edits={_SLOPE: "reg * W"},
-    ),
-    Mistake(
-        "penalty_gradient_missing",
-        "Your gradient does not depend on `reg`. The penalty is part of the loss, so its "
-        "derivative, scaled by that argument, is part of the gradient.",
-        edits={_SLOPE: "0"},
-    ),
-    Mistake(
-        "penalty_missing",
-        "Your loss does not depend on `reg`. Either the penalty has not been added to it, or "
-        "the penalty does not use that argument.",
-        edits={_PENALTY: "0"},
-    ),
-    Mistake(
-        "penalty_halved_in_loss",
-        "The penalty in your loss is exactly half of what it should be. Ours has no ½.",
-        edits={_PENALTY: f"0.5 * {_PENALTY}"},
-    ),
-    Mistake(
-        "penalty_gradient_averaged",
-        "The penalty's gradient has been divided by N. The penalty is paid once, not once per "
-        "sample, so add it after averaging.",
-        edits={_SLOPE: f"{_SLOPE} / len(X)"},
-    ),
-    Mistake(
-        "penalty_averaged",
-        "The penalty in your loss has been divided by N. Add it after taking the mean.",
-        edits={_PENALTY: f"{_PENALTY} / len(X)"},
-    ),
-    Mistake(
-        "penalty_per_sample",
-        "Your penalty and its gradient are N times too large. They are paid once, not once per "
-        "sample.",
-        edits={_PENALTY: f"len(X) * {_PENALTY}", _SLOPE: f"len(X) * {_SLOPE}"},
-    ),
-    Mistake(
-        "penalty_spares_bias",
-        "You leave the last row of `W` out of the penalty. With the bias trick, the bias is "
-        "penalised like any other weight.",
-        edits={
-            _PENALTY: "reg * np.sum(W[:-1] ** 2)",
-            _SLOPE: "2 * reg * np.r_[W[:-1], 0 * W[-1:]]",
-        },
-    ),
-    Mistake(
-        "penalty_per_class",
-        "Your loss holds one number per class. Python's own `sum` runs down the columns of a "
-        "matrix; `np.sum` with no axis adds up every entry.",
-        edits={_PENALTY: "reg * sum(W**2)"},
-    ),
-    Mistake(
-        "penalty_gradient_summed",
-        "You add one and the same number to every entry of the gradient. A weight's derivative "
-        "involves that weight alone, so there is no sum in it.",
-        edits={_SLOPE: "2 * reg * np.sum(W)"},
-    ),
-    Mistake(
-        "penalty_gradient_sign",
-        "The penalty's gradient has the wrong sign. A gradient points uphill, and the penalty "
-        "rises as a weight moves away from 0.",
-        edits={_SLOPE: f"-{_SLOPE}"},
-    ),
 ]
 
 

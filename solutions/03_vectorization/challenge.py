@@ -1,6 +1,7 @@
 """The challenge of lesson 03: the softmax loss and its gradient, with no loop."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from autograder.lessons.spec import Case, Exercise, Mistake
 from course_lib.checking.rules.naive_loop import LossAndGradient
 from course_lib.reference import vectorization as reference
 
-from ..naive_loop.loss_cases import PARTS, PENALTY_MISTAKES, problem
+from ..naive_loop.loss_cases import PARTS, problem
+from ..naive_loop.loss_mistakes import PENALTY_MISTAKES
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -38,6 +40,15 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 _SHIFT = "scores.max(axis=1, keepdims=True)"
+_PENALTY_APART = f"""
+    N, scores, truth = len(X), X @ W, np.eye(W.shape[1])[y]
+    shifted = scores - {_SHIFT}
+    logs = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    data_loss, data_gradient = -np.sum(truth * logs) / N, X.T @ (np.exp(logs) - truth) / N
+    penalty = reg * np.sum(W**2)
+    slope = 2 * reg * W
+    return data_loss + penalty, data_gradient + slope
+"""
 
 EXERCISES = [
     Exercise(
@@ -118,7 +129,7 @@ EXERCISES = [
                 "gradient is one too.",
                 edits={"slopes / N": "slopes"},
             ),
-            *PENALTY_MISTAKES,
+            *(replace(mistake, body=_PENALTY_APART) for mistake in PENALTY_MISTAKES),
         ],
     )
 ]

@@ -1,13 +1,14 @@
 """The exercises of lesson 03."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.judge import CHANGES_INPUTS, LOOPS
 from course_lib.checking.rules.naive_loop import LossAndGradient
 from course_lib.reference import vectorization as reference
 
 from ..naive_loop.loss_cases import PARTS, loss_cases, problem
+from ..naive_loop.loss_mistakes import LOSS_MISTAKES
 from . import cases
-from . import shared_mistakes as shared
+from . import matrix_mistakes as shared
 
 _TRUE_CLASS_SCORES = Exercise(
     reference.true_class_scores,
@@ -23,8 +24,8 @@ _TRUE_CLASS_SCORES = Exercise(
     mistakes=[
         Mistake(
             "whole_columns",
-            "A colon takes every row for each label, so you get whole columns, N by N. Pair each "
-            "label with its own row number.",
+            "You get whole columns, N by N, as when a colon takes every row for each label. Pair "
+            "each label with its own row number.",
             body="return scores[:, y]",
         ),
         Mistake(
@@ -37,14 +38,12 @@ _TRUE_CLASS_SCORES = Exercise(
             "Your two index arrays differ in length, so they cannot be paired off. You need one "
             "row number for each sample.",
             edits={"len(y)": "scores.shape[1]"},
-            error="indexing arrays could not be broadcast",
         ),
         Mistake(
             "indices_swapped",
-            "An index is out of range. The first array holds the rows, 0 to N − 1, and the second "
-            "holds the column to take from each.",
+            "Check your two index arrays. The first holds the rows, 0 to N − 1, and the second "
+            "the column to take from each.",
             body="return scores[y, np.arange(len(y))]",
-            error="is out of bounds for axis",
         ),
         Mistake(
             "highest_score",
@@ -56,10 +55,12 @@ _TRUE_CLASS_SCORES = Exercise(
             "The numbers are right, but they stand in a column. Return shape (N,) here.",
             edits={", y]": ", y][:, None]"},
         ),
-        shared.loops(
-            "You pick the scores one by one, in a loop or a comprehension. Index with two arrays, "
-            "and NumPy picks them all.",
-            "return [row[label] for row, label in zip(scores, y)]",
+        Mistake(
+            "loops_over_samples",
+            "A loop or a comprehension picks the scores one by one. Index with two arrays, and "
+            "NumPy picks them all.",
+            body="return [row[label] for row, label in zip(scores, y)]",
+            symptom=LOOPS,
         ),
     ],
 )
@@ -103,12 +104,11 @@ _MARGIN_MATRIX = Exercise(
             "true_scores_as_row",
             shared.AS_ROW,
             edits={"[:, None]": ""},
-            error=shared.NO_BROADCAST,
         ),
         Mistake(
             "true_class_costs_one",
-            "Every true class holds a 1, from comparing its score with itself. It is not a rival, "
-            "so its entry should be 0.",
+            "Every true class holds a 1, which is what comparing its score with itself gives. It "
+            "is not a rival, so its entry should be 0.",
             edits={"y] = 0": "y] = 1"},
         ),
         Mistake(
@@ -118,12 +118,13 @@ _MARGIN_MATRIX = Exercise(
         ),
         Mistake(
             "cleared_by_value",
-            shared.BY_VALUE,
+            "A rival that ties with the true class goes free, as when the true class is found by "
+            "its value. Such a rival costs 1: find the true class by its position.",
             edits={"margins[np.arange(len(y)), y]": "margins[margins == 1]"},
         ),
         Mistake(
             "negative_costs",
-            shared.NEGATIVE_COSTS,
+            "Safe rivals have negative costs. The hinge charges them 0, and gives no refund.",
             edits={"np.maximum(0, ": "("},
         ),
         Mistake(
@@ -133,37 +134,36 @@ _MARGIN_MATRIX = Exercise(
         ),
         Mistake(
             "lead_reversed",
-            shared.REVERSED,
+            "Your subtraction is the wrong way round. A cost should grow with the rival's score.",
             edits={"scores - true": "-scores + true"},
         ),
         Mistake(
             "max_for_maximum",
             shared.NUMPY_MAX,
             edits={"np.maximum": "np.max"},
-            error="only integer scalar arrays can be converted",
         ),
         Mistake(
             "array_as_one_truth",
             shared.ONE_TRUTH,
             edits={"np.maximum": "max"},
-            error="truth value of an array",
         ),
         Mistake(
             "axis_for_floor",
-            "An array has fewer axes than you index. `np.max(a, 0)` removes axis 0; to cut off "
-            "at 0 entry by entry, use `np.maximum`.",
+            "An array with one entry per class is indexed as if it were the whole matrix. Has a "
+            "step removed the samples' axis? `np.max(a, 0)` does, while `np.maximum` keeps the "
+            "shape.",
             edits={"np.maximum(0, ": "np.max(", " + 1)": " + 1, 0)"},
-            error="array is 1-dimensional, but 2 were indexed",
         ),
         Mistake(
             "margin_outside_hinge",
-            shared.MARGIN_OUTSIDE,
+            "Even a safe rival costs 1, as when the 1 is added after cutting off at 0. The margin "
+            "belongs inside the hinge.",
             edits={" + 1)": ") + 1"},
         ),
         Mistake(
             "scores_overwritten",
-            "You build the result inside the caller's `scores`. An assignment makes no copy, and "
-            "`-=` changes the array that it is given.",
+            "An assignment makes no copy, and `-=` changes the array that it is given. Build the "
+            "result in a new array.",
             edits={"return margins": "scores[:] = margins; return margins"},
             symptom=CHANGES_INPUTS,
         ),
@@ -184,23 +184,20 @@ _COEFFICIENT_MATRIX = Exercise(
     mistakes=[
         Mistake(
             "still_booleans",
-            "Your matrix holds booleans, which store any count other than 0 as `True`. Convert it "
-            "to numbers before you write the counts.",
+            "The true class gets +1 as soon as there is a violation. That happens in a matrix of "
+            "booleans, which stores any count other than 0 as `True`. Convert it to numbers "
+            "before you write the counts.",
             edits={".astype(margins.dtype)": ""},
         ),
         Mistake(
             "counts_in_a_column",
-            "Your counts stand in a column, (N, 1). Two index arrays pick out a flat array of "
-            "shape (N,), so what you write there must be flat too.",
+            shared.COUNTS_IN_A_COLUMN,
             edits={"axis=1": "axis=1, keepdims=True"},
-            error=",1) could not be broadcast to indexing result",
         ),
         Mistake(
             "counted_down_columns",
-            "You have one count per class, where you need one per sample. Check the axis of your "
-            "sum: it is the one that disappears.",
+            shared.COUNTS_PER_CLASS,
             edits={"axis=1": "axis=0"},
-            error="could not be broadcast to indexing result",
         ),
         Mistake(
             "counted_over_batch",
@@ -214,7 +211,7 @@ _COEFFICIENT_MATRIX = Exercise(
         ),
         Mistake(
             "count_not_negated",
-            shared.NOT_NEGATED,
+            "The true class's coefficient has the wrong sign. Raising its score lowers the loss.",
             edits={"-coefficients": "coefficients"},
         ),
         Mistake(
@@ -225,7 +222,8 @@ _COEFFICIENT_MATRIX = Exercise(
         ),
         Mistake(
             "zeros_marked",
-            shared.ZEROS_MARKED,
+            "Every entry counts as a violation. The margin matrix has no negative entries, so `>= "
+            "0` is true everywhere.",
             edits={"> 0": ">= 0"},
         ),
         Mistake(
@@ -233,12 +231,17 @@ _COEFFICIENT_MATRIX = Exercise(
             "Your entries are costs. A violation has slope 1, however large or small its cost.",
             edits={"(margins > 0)": "margins"},
         ),
-        Mistake("costs_summed", shared.COSTS_SUMMED, edits={"-coefficients": "-margins"}),
+        Mistake(
+            "costs_summed",
+            "The true class gets minus the sum of the costs. It should get minus the number of "
+            "violations, whatever they cost.",
+            edits={"-coefficients": "-margins"},
+        ),
         Mistake("columns_written", shared.COLUMNS_WRITTEN, edits={"np.arange(len(y))": ":"}),
         Mistake(
             "margins_overwritten",
-            "You turn the caller's `margins` into coefficients, but the loss still needs them. "
-            "Build a new array.",
+            "The loss is made from the same margin matrix, so build the coefficients in a new "
+            "array.",
             edits={"return c": "margins[:] = coefficients; return c"},
             symptom=CHANGES_INPUTS,
         ),
@@ -259,7 +262,8 @@ _LOSS = Exercise(
         "`dW` has shape (D, C). Only one product of an (N, D) and an (N, C) array gives that.",
         "Both results are a mean over samples, and then gain a term from the penalty.",
     ],
-    mistakes=shared.LOSS_MISTAKES,
+    mistakes=[*LOSS_MISTAKES, *shared.MATRIX_MISTAKES],
+    other_calls=["l2_penalty(W, reg), l2_penalty(W, 0)"],
 )
 
 EXERCISES = [_TRUE_CLASS_SCORES, _SQUARE_BATCH, _MARGIN_MATRIX, _COEFFICIENT_MATRIX, _LOSS]

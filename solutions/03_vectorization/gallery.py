@@ -242,7 +242,7 @@ def overlooks_small_violations(W, X, y, reg):
     return with_slopes(W, X, y, reg, lambda z: z.round(2) > 0)
 
 
-@wrong(LOSS, "batch_of_one")
+@wrong(LOSS)
 def squeezes_the_mask(W, X, y, reg):
     return with_slopes(W, X, y, reg, lambda z: np.squeeze(z > 0))
 

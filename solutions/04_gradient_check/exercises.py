@@ -51,7 +51,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "step_undone",
-            "Your second point is x itself. After a step up, one step down only brings you back.",
+            "Your slopes are half of a forward difference, as when the second point is x itself. "
+            "After a step up, one step down only brings you back.",
             edits={"centre - h": "centre"},
         ),
         Mistake(
@@ -61,15 +62,16 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "not_restored",
-            "Each entry stays where you last moved it, so later slopes are measured at the wrong "
-            "point. Put an entry back before you go on to the next.",
+            "Your slopes are what you get if each entry stays where it was last moved, so that "
+            "later ones are measured at the wrong point. Put an entry back before you go on to "
+            "the next.",
             edits={"        point[index] = centre\n": ""},
         ),
         Mistake(
             "aliased_points",
-            "Every slope is 0, so `f` saw the same numbers twice. Either your two points are one "
-            "array (`a = x` makes no copy), or you move a copy and give `f` the unmoved original "
-            "(`flatten` and `astype` make copies).",
+            "Every slope is 0. Does `f` see the same numbers twice? It does if your two points "
+            "are one array (`a = x` makes no copy), or if you move a copy and give it the "
+            "original (`flatten` and `astype` make copies). And is each slope stored?",
             edits={"= f(point)": "= point", "above - below": "f(above) - f(below)"},
         ),
         Mistake(
@@ -111,17 +113,15 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "values_as_indices",
-            "You index with the values in `x`. Loop over its positions instead, which "
-            "`np.ndindex` gives from its shape.",
+            "You index with floats. Are they the values in `x`? Loop over its positions instead, "
+            "which `np.ndindex` gives from its shape.",
             edits={"np.ndindex(x.shape)": "x"},
-            error="are valid indices",
         ),
         Mistake(
             "matrices_only",
             "You ask for an axis that `x` does not have. It may have any number of axes, and "
             "`np.ndindex` copes with them all.",
             edits={"np.ndindex(x.shape)": "np.ndindex(x.shape[0], x.shape[1])"},
-            error="tuple index out of range",
         ),
         Mistake(
             "step_ignored",
@@ -148,8 +148,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "rows_moved",
-            "Your loop runs over the first axis only, so in a matrix it moves a whole row at once. "
-            "Visit every single entry.",
+            "In a matrix you move a whole row at once, as a loop over the first axis does. Visit "
+            "every single entry.",
             edits={"np.ndindex(x.shape)": "range(len(x))", "= point[index]": "= point[index] + 0"},
         ),
         Mistake(
@@ -161,8 +161,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "x_left_changed",
-            "`x` is different after your function returns, so a check would damage the weights "
-            "that it checks. Put every entry back, or work on a copy.",
+            "A gradient check must not damage the weights that it checks. Put every entry back, "
+            "or work on a copy.",
             edits={"    return gradient": "    x[...] = x - h\n    return gradient"},
             symptom=CHANGES_INPUTS,
         ),
@@ -230,15 +230,16 @@ _RELATIVE_ERROR = Exercise(
         ),
         Mistake(
             "zero_over_zero",
-            "Where both entries are 0 you divide 0 by 0, and the `nan` spreads to the result.",
+            "Your result is `nan` wherever a pair of entries are both 0, which is what 0 / 0 "
+            "gives. Such a pair has an error of 0.",
             edits={"np.where(size == 0, np.inf, size)": "size"},
         ),
         Mistake(
             "nothing_left",
-            "You leave out the pairs of zeros, and when every pair is like that nothing is left "
-            "to take the largest of. Give them an error of 0 instead.",
+            "When every pair is two zeros, nothing is left to take the largest of. Give such "
+            "pairs an error of 0, and do not leave them out.",
             edits={"np.max(errors)": "np.max(errors[size > 0])"},
-            by_cases=True,
+            forms=[{"np.inf": "np.nan", "np.max": "np.nanmax"}],
         ),
         Mistake(
             "gives_up_at_zeros",
@@ -252,15 +253,14 @@ _RELATIVE_ERROR = Exercise(
         ),
         Mistake(
             "array_as_one_truth",
-            "Python's own `if` and `max` cannot compare whole arrays. Pick out entries with a "
-            "mask, and find the largest with `np.max`.",
+            "A test for one number has been given a whole array. Pick out entries with a mask, "
+            "and find the largest with `np.max`.",
             edits={"np.max(errors)": "np.max(errors) if size > 0 else 0"},
-            error="truth value of an array",
         ),
         Mistake(
             "padded_denominator",
-            "You add a small number to the bottom of every fraction. For tiny entries it is not "
-            "small, and it shrinks their error. Treat only the pairs of zeros specially.",
+            "Your error is too small for tiny entries, as if the bottom of the fraction had a "
+            "floor or a small number added. Treat only the pairs of zeros specially.",
             edits={"np.where(size == 0, np.inf, size)": "(size + 1e-8)"},
         ),
     ],
@@ -317,7 +317,8 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
         ),
         Mistake(
             "whole_gradient",
-            "You call `f` for every entry. A direction is worth having because two calls do.",
+            "You call `f` more often than you need to. A direction is worth having because two "
+            "calls do, however many entries `x` has.",
             body="return np.sum(numerical_gradient(f, x, h) * v)",
             symptom=rules.TOO_MANY_CALLS,
         ),
@@ -362,7 +363,6 @@ _COUNT_KINKS = Exercise(
             "masks_subtracted",
             "NumPy will not subtract one mask from another. Ask where the two are unequal.",
             edits={"ahead != behind": "ahead - behind"},
-            error="numpy boolean subtract",
         ),
         Mistake(
             "one_way_crossings",

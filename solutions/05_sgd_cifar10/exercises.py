@@ -31,8 +31,15 @@ _SGD_MISTAKES = [
         symptom="averaged_again",
     ),
     Mistake(
+        "summed_again",
+        "Your steps are `batch_size` times too long. The gradient from `loss_fn` is ready to use "
+        "as it is.",
+        edits={"* dW": "* dW * batch_size"},
+        symptom="summed_again",
+    ),
+    Mistake(
         "penalty_again",
-        "You shrink the weights once more in each step. The gradient from `loss_fn` already "
+        "Each of your steps applies the penalty once more. The gradient from `loss_fn` already "
         "includes the penalty's.",
         edits={"* dW": "* (dW + 2 * reg * W)"},
         symptom="penalty_again",
@@ -66,7 +73,7 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "restarted",
-        "You start from weights of your own. Start from `W`, so that a caller can carry on from "
+        "Your first step does not start from `W`. It should, so that a caller can carry on from "
         "an earlier run.",
         edits={"losses = []": "losses, W = [], 0.001 * rng.normal(size=W.shape)"},
         symptom="other_start",
@@ -86,8 +93,8 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "weights_changed_in_place",
-        "You write into the caller's arrays. `W -= step` changes their `W`, so a second run would "
-        "start where the first one ended; a shuffle in place does the same to `X` or `y`.",
+        "`W -= step` changes the caller's `W`, so a second run would start where the first one "
+        "ended. A shuffle in place does the same to `X` or `y`.",
         edits={_STEP: "W -= learning_rate * dW"},
         symptom=CHANGES_INPUTS,
     ),
@@ -100,15 +107,15 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "same_batch",
-        "Every step gets the same minibatch. Draw inside the loop, and do not seed or make a "
-        "generator there: the same seed gives the same draw.",
+        "Every step gets the same minibatch. Is the draw inside the loop? And is a generator "
+        "seeded or made there? The same seed gives the same draw.",
         edits={"rng.integers": "np.random.default_rng(0).integers"},
         symptom="one_batch",
     ),
     Mistake(
         "drawn_from_features",
-        "Your row numbers are drawn from the number of features, D. The samples are the rows of "
-        "`X`, and there are N of them.",
+        "You draw only from the first D rows, where D is the number of features. The samples are "
+        "the rows of `X`, and there are N of them.",
         edits={"len(X)": "X.shape[1]"},
         symptom="from_features",
     ),
@@ -127,30 +134,28 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "index_too_large",
-        "One of your indices runs past the end of an array. Row numbers go from 0 to N − 1, where "
-        "N is `X.shape[0]`.",
+        "One of your row numbers runs past the end of `X`. They go from 0 to N − 1, where N is "
+        "`X.shape[0]`.",
         edits={"len(X)": "len(X) + 1"},
-        error="out of bounds",
     ),
     Mistake(
         "size_as_upper_limit",
         "The second argument of `rng.integers` is an upper limit. Give the number of "
         "draws by name, as `size=`.",
         edits={"size=batch_size": "batch_size"},
-        error="low >= high",
     ),
     Mistake(
         "one_row_number",
         "You draw a single row number. A minibatch needs an array of `batch_size` of them.",
         edits={", size=batch_size": ""},
-        error="a single row",
+        symptom="one_row",
     ),
     Mistake(
         "rows_run_out",
-        "Your slices run off the end of the data. When an epoch is used up, shuffle and "
-        "start another.",
+        "One of your minibatches is empty. If you take slices in turn, they may have run off the "
+        "end of the data: when an epoch is used up, shuffle and start another.",
         edits={_DRAW: "rng.permutation(len(X))[_ * batch_size :][:batch_size]"},
-        error="an empty minibatch",
+        symptom="empty_batch",
     ),
     Mistake(
         "neighbours",
@@ -206,16 +211,15 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "loss_fn_unused",
-        "Take the loss and its gradient from the argument `loss_fn`, not from a function that you "
-        "name yourself. The same loop can then train any model.",
+        "Every step should take its loss and gradient from the argument `loss_fn`. The same loop "
+        "can then train any model.",
         edits={"loss_fn(W, X[rows], y[rows], reg)": "0.0, 2 * reg * W"},
-        error="never calls `loss_fn`",
+        symptom="never_called",
     ),
     Mistake(
         "randint_on_generator",
         "`randint` belongs to `np.random`. On a generator such as `rng` it is called `integers`.",
         edits={"rng.integers": "rng.randint"},
-        error="no attribute 'randint'",
     ),
 ]
 
@@ -225,6 +229,7 @@ EXERCISES = [
         section="From pixels to samples",
         cases=cases.preprocess_cases,
         returns=["array"],
+        other_calls=["add_bias_column(X - mean)"],
         parts=[Part("the array", 1, ["array"])],
         hints=[
             "There are two steps, and their order matters. What would centring do to a column of "
@@ -253,9 +258,9 @@ EXERCISES = [
             ),
             Mistake(
                 "floats_into_bytes",
-                "`-=` tries to store floats in the caller's uint8 array. Make a new array instead.",
+                "`-=` tries to store floats in an array of whole numbers. Make a new array "
+                "instead.",
                 edits={"centred = X - mean": "X -= mean; centred = X"},
-                error="Cannot cast ufunc 'subtract'",
             ),
             Mistake(
                 "pixels_rescaled",
@@ -270,10 +275,9 @@ EXERCISES = [
             ),
             Mistake(
                 "ones_before_centring",
-                "Your shapes do not fit. `mean` has P entries, one for each pixel, so subtract "
-                "it before you add the column of ones.",
+                "An array with P + 1 columns meets one with P entries. `mean` has an entry for "
+                "each pixel, so subtract it before you add the column of ones.",
                 edits={"X - mean": "np.c_[X, np.ones(len(X))] - mean"},
-                error="could not be broadcast",
             ),
             Mistake(
                 "no_bias_feature",
@@ -329,8 +333,8 @@ EXERCISES = [
             ),
             Mistake(
                 "negative_scores_ignored",
-                "When all of a sample's scores are negative, you answer class 0. The highest score "
-                "wins even then: do not clip at 0, or start your search from it.",
+                "When all of a sample's scores are negative, you answer class 0. The highest "
+                "score wins even then. Do you clip at 0, or start your search from it?",
                 edits={"X @ W": "np.maximum(0, X @ W)"},
             ),
             Mistake(
@@ -350,18 +354,17 @@ EXERCISES = [
                 edits={"argmax": "argsort"},
             ),
             Mistake(
-                "matmul_misaligned",
-                "The shapes around your `@` do not fit. `X` is `(N, D)`, with its bias feature "
-                "already there, and `W` is `(D, C)`: the two D's must meet in the middle.",
+                "product_misaligned",
+                "Check the order of your product. Samples are `(N, D)` and weights `(D, C)`: the "
+                "two D's must meet in the middle.",
                 edits={"X @ W": "W @ X"},
-                error="mismatch in its core dimension",
+                forms=[{"X @ W": other} for other in ("W.T @ X", "W @ X.T", "X @ W.T", "X.T @ W")],
             ),
             Mistake(
-                "product_misaligned",
-                "The shapes in your product do not fit. Samples are `(N, D)` and weights `(D, C)`: "
-                "the two D's must meet in the middle.",
-                edits={"X @ W": "np.dot(W, X)"},
-                error="not aligned",
+                "bias_added_again",
+                "Your samples have one feature more than `W` has rows. `X` is already "
+                "preprocessed, so it has its column of ones.",
+                edits={"X @ W": "np.c_[X, np.ones(len(X))] @ W"},
             ),
         ],
     ),
@@ -422,8 +425,8 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "nan_wins",
-                "You choose a setting that diverged. `np.argmax` and `np.max` let a nan beat every "
-                "number, so it has to be left out.",
+                "You choose a setting that diverged. `np.argmax` and `np.max` let a nan beat "
+                "every number, so it has to be left out.",
                 edits={"nanargmax": "argmax"},
             ),
             Mistake(

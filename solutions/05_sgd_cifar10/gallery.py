@@ -90,7 +90,7 @@ def counts_from_one(W, X):
     return (X @ W).argmax(1) + 1
 
 
-@wrong("predict", "matmul_misaligned")
+@wrong("predict", "bias_added_again")
 def adds_a_second_bias(W, X):
     return (add_bias_column(X) @ W).argmax(1)
 

@@ -78,10 +78,9 @@ EXERCISES = [
             ),
             Mistake(
                 "points_as_columns",
-                "The shapes in your product do not fit. The formula wᵀx is for one point, while "
+                "Your product has `w` on the left of `X`. The formula wᵀx is for one point, while "
                 "`X` has a point in each row: it is `(N, D)`, and `w` is `(D,)`.",
                 edits={"X @ w": "w.T @ X"},
-                error="mismatch in its core dimension",
             ),
             Mistake(
                 "bias_not_divided",
@@ -135,7 +134,7 @@ EXERCISES = [
             ),
             Mistake(
                 "divided_twice",
-                "You divide by ‖w‖ twice. `signed_distances` has done it already.",
+                "Your margin is divided by ‖w‖ twice. A signed distance has been divided already.",
                 edits={"(w, b, X))": "(w, b, X)) / np.linalg.norm(w)"},
             ),
             Mistake(
@@ -150,6 +149,7 @@ EXERCISES = [
         reference.canonical_form,
         section="Fixing the scale",
         cases=cases.canonical_cases,
+        other_calls=["geometric_margin(w, b, X, y)"],
         returns=["w", "b"],
         parts=[Part("w", 0.5, ["w"]), Part("b", 0.5, ["b"])],
         hints=[
@@ -188,8 +188,7 @@ EXERCISES = [
             ),
             Mistake(
                 "scaled_in_place",
-                "Your function changes the caller's `w`. `w /= k` writes into their array, while "
-                "`w / k` makes a new one.",
+                "`w /= k` would write into the caller's array, while `w / k` makes a new one.",
                 edits={"return w / smallest": "w /= smallest; return w"},
                 symptom=CHANGES_INPUTS,
             ),
@@ -220,45 +219,48 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "bias_penalised",
-                "Your objective includes b², so it pulls the boundary towards the origin at the "
-                "cost of a narrower street. Only `w` belongs in it.",
+                "Your boundary is the one that you get if the objective includes b². That pulls "
+                "it towards the origin, at the cost of a narrower street. Only `w` belongs in the "
+                "objective.",
                 body=_QUICK_PRIMAL,
                 edits={"[1]), 0)": "[1]), 1)"},
             ),
             Mistake(
                 "weights_collapse",
-                "Your `w` is zero, so your constraints allow that. In each, the label multiplies "
-                "the whole score, the 1 is there, and SciPy keeps the result at 0 or above. If you "
-                "make them in a loop, beware: every `lambda` sees only the loop's last point.",
+                "Your `w` is zero, or nearly. Do your constraints allow that? In each, the label "
+                "multiplies the whole score, the 1 is there, and SciPy keeps the result at 0 or "
+                "above. If you make them in a loop, beware: every `lambda` sees only the loop's "
+                "last point.",
                 body=_QUICK_PRIMAL,
                 edits={"@ v - 1": "@ v"},
                 symptom=rules.FLAT,
             ),
             Mistake(
                 "failure_ignored",
-                "You return whatever SciPy ended on, even when it failed. It raises no error of "
-                "its own when the constraints cannot be met, so you have to ask.",
+                "Where no boundary exists, your function returns one all the same. SciPy raises "
+                "no error of its own when the constraints cannot be met, so you have to ask "
+                "whether it succeeded.",
                 body=_QUICK_PRIMAL,
                 edits={"not result.success": "False"},
-                by_cases=True,
+                symptom=rules.NO_REFUSAL,
+            ),
+            Mistake(
+                "other_refusal",
+                "Where no boundary exists, the docstring asks for one kind of error, and callers "
+                "wait for just that one. Write `raise ValueError(...)` there.",
+                body=_QUICK_PRIMAL,
+                edits={"raise ValueError": "raise RuntimeError"},
+                forms=[{"raise ValueError": "return ValueError"}],
+                symptom=rules.OTHER_REFUSAL,
             ),
             Mistake(
                 "separable_refused",
-                "You raise `ValueError` on points that can be separated. If the message is yours, "
-                "the constraints ask too much: they are inequalities, they include `b`, and "
-                "weights may be negative. If it is NumPy's or SciPy's, check your shapes: the "
-                "start has D + 1 entries, and the objective returns one number.",
+                "You raise `ValueError` on points that can be separated. Do your constraints ask "
+                "too much? They are inequalities, they include `b`, and weights may be negative. "
+                "And is the test for success the right way round?",
                 body=_QUICK_PRIMAL,
                 edits={'"ineq"': '"eq"'},
                 symptom=rules.FALSE_REFUSAL,
-            ),
-            Mistake(
-                "constraints_as_verdicts",
-                "Your constraint function returns `True` or `False`. SciPy needs numbers, which "
-                "say by how much each constraint holds or fails.",
-                body=_QUICK_PRIMAL,
-                edits={'@ v - 1, "jac": lambda v: rows': "@ v >= 1"},
-                error="numpy boolean subtract",
             ),
             Mistake(
                 "bias_negated",
@@ -285,8 +287,8 @@ EXERCISES = [
             ),
             Mistake(
                 "ready_made_svm",
-                "You call a ready-made SVM. Here the exercise is to state the objective and the "
-                "constraints yourself, and hand those to SciPy.",
+                "Here the exercise is to state the objective and the constraints yourself, and "
+                "hand those to SciPy.",
                 body="""
                 from sklearn.svm import SVC
                 model = SVC(kernel="linear", C=100).fit(X, y)
@@ -365,7 +367,6 @@ EXERCISES = [
                 "`np.min` takes one array, and reads its second argument as an axis. Python's "
                 "own `min` compares two numbers.",
                 edits={"min(": "np.min("},
-                error="out of bounds for array of dimension 0",
             ),
             Mistake(
                 "features_ignored",

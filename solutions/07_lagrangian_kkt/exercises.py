@@ -13,11 +13,6 @@ _RESIDUALS = [
     "complementary slackness residual",
 ]
 
-_NEEDS_GRAM = (
-    "`dual_objective` needs the `(N, N)` Gram matrix of this call's points: not `X` itself, not a "
-    "`(D, D)` matrix, and not the notebook's `K`."
-)
-
 EXERCISES = [
     Exercise(
         reference.lagrangian,
@@ -116,15 +111,15 @@ EXERCISES = [
             ),
             Mistake(
                 "broadcast_along_features",
-                "Your shapes do not line up. `*` matches an array of shape `(N,)` with the last "
-                "axis of `X`, the features. You have one number per row.",
+                "An array with one number per point, `(N,)`, meets the `(N, D)` matrix entry by "
+                "entry. NumPy lines it up with the last axis, the features, but you have one "
+                "number per row.",
                 body="return np.sum(alpha * y * X, axis=0)",
-                error="could not be broadcast",
             ),
             Mistake(
                 "alpha_signed_in_place",
-                "Your function changes the caller's `alpha`. `alpha *= y` writes into their "
-                "array, while `alpha * y` makes a new one.",
+                "`alpha *= y` would write into the caller's array, while `alpha * y` makes a new "
+                "one.",
                 body="alpha *= y\nreturn alpha @ X",
                 symptom=CHANGES_INPUTS,
             ),
@@ -173,9 +168,9 @@ EXERCISES = [
             ),
             Mistake(
                 "same_index_twice",
-                "Each term of your double sum has the same point's multiplier twice. `alpha * "
-                "alpha` pairs i with i, and `.T` does nothing to an `(N,)` array. You need "
-                "every i with every j.",
+                "Each term of your double sum has the same point's multiplier twice. You need "
+                "every i with every j: `alpha * alpha` pairs i with i, and `.T` does nothing to "
+                "an `(N,)` array.",
                 edits={"signed @ K @ signed": "np.sum(signed * signed * K)"},
             ),
             Mistake(
@@ -190,6 +185,9 @@ EXERCISES = [
         reference.duality_gap,
         section="The duality gap",
         cases=cases.gap_cases,
+        other_calls=[
+            "for bias in (0, b): lagrangian(weights_from_alpha(alpha, X, y), bias, alpha, X, y)"
+        ],
         returns=["gap"],
         parts=[Part("the gap", 1, ["gap"])],
         hints=[
@@ -222,22 +220,9 @@ EXERCISES = [
             ),
             Mistake(
                 "gram_of_features",
-                f"The shapes in a matrix product do not fit. {_NEEDS_GRAM}",
+                "A `(D, D)` matrix stands where the Gram matrix belongs. That one is `(N, N)`: "
+                "every point times every point.",
                 edits={"X @ X.T": "X.T @ X"},
-                error="mismatch in its core dimension",
-            ),
-            # The same slip raises another error under each way of writing `dual_objective`.
-            Mistake(
-                "points_for_gram_broadcast",
-                f"Two arrays do not line up entry by entry. {_NEEDS_GRAM}",
-                body="return np.sum(np.outer(y, y) * X)",
-                error="could not be broadcast",
-            ),
-            Mistake(
-                "points_for_gram_indexed",
-                f"An index runs past the end of an array. {_NEEDS_GRAM}",
-                body="return sum(X[i, i] for i in range(len(y)))",
-                error="is out of bounds for axis",
             ),
         ],
     ),

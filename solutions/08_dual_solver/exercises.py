@@ -65,6 +65,7 @@ _PAIR_STEP = Exercise(
     reference.pair_step,
     section="Moving two multipliers",
     cases=cases.step_cases,
+    other_calls=[_WANTED],
     returns=["alpha"],
     rule=PairStep,
     parts=[Part("the step", 3, ["alpha"])],
@@ -135,22 +136,19 @@ _PAIR_STEP = Exercise(
         ),
         Mistake(
             "flat_pair",
-            "Your step fails only when the two points coincide. The curvature is then 0 and the "
+            "Your step stands still when the two points coincide. The curvature is then 0 and the "
             "objective is a straight line: if it slopes, go uphill as far as the bounds allow.",
             edits={"/ curvature": "/ curvature if curvature > 1e-12 else 0.0"},
-            by_cases=True,
         ),
         Mistake(
             "zero_over_zero",
-            "Your step fails only for two copies of one point, where slope and curvature are "
-            "both 0 and 0 / 0 is `nan`. Keep the curvature above some tiny number.",
+            "Your step gives `nan` for two copies of one point, where slope and curvature are "
+            "both 0. Keep the curvature above some tiny number.",
             edits={", 1e-12)": ", np.float64(0))"},
-            by_cases=True,
         ),
         Mistake(
             "alpha_overwritten",
-            "Your step writes into the caller's `alpha`. A record of the steps would then hold "
-            "the same array over and over. Work on a copy.",
+            "A record of the steps would then hold the same array over and over. Work on a copy.",
             edits={"alpha.astype(float)": "alpha"},
             symptom=CHANGES_INPUTS,
         ),
@@ -189,8 +187,8 @@ _FLOORS_AND_CEILINGS = Exercise(
         ),
         Mistake(
             "exact_bounds",
-            "You compare with 0 and C exactly, so a multiplier of 2e-15 counts as free. Allow "
-            "for rounding, as the docstring says.",
+            "A multiplier that is 2e-15 from its bound counts as free in your function. Allow for "
+            "rounding, as the docstring says.",
             edits={"1e-8": "0"},
         ),
         Mistake(
@@ -231,13 +229,14 @@ _CHOOSE_PAIR = Exercise(
         ),
         Mistake(
             "masked_with_zero",
-            "You hide the other points by making them 0. But 0 wins the maximum when all floors "
-            "are negative, and the minimum when all ceilings are positive.",
+            "Your choice is the one that you get by hiding the other points as 0. But 0 wins the "
+            "maximum when all floors are negative, and the minimum when all ceilings are "
+            "positive.",
             edits={"-np.inf": "0", "np.inf": "0"},
         ),
         Mistake(
             "cap_not_passed",
-            "Your choice ignores the cap. Hand `C` on: if you leave it out, it is infinite.",
+            "Your choice ignores the cap. Do you hand `C` on? If you leave it out, it is infinite.",
             edits={"y, C)": "y)"},
         ),
         Mistake(
@@ -257,6 +256,7 @@ _RECOVER_BIAS = Exercise(
     reference.recover_bias,
     section="The bias",
     cases=cases.bias_cases,
+    other_calls=[f"choose_pair(alpha, {_WANTED}, y, C)"],
     returns=["bias"],
     parts=[Part("the bias", 3, ["bias"])],
     hints=[
@@ -315,7 +315,10 @@ _RECOVER_BIAS = Exercise(
             "Your bias is right whenever there is a free support vector. Without one, no average "
             "is safe, and neither is 0: b must lie between the highest floor and lowest ceiling.",
             edits={"if free.any():": "if True:"},
-            by_cases=True,
+            forms=[
+                {"float(wanted[is_floor].max() + wanted[is_ceiling].min()) / 2": other}
+                for other in ("0.0", "wanted.mean()", "wanted[alpha > 1e-8].mean()")
+            ],
         ),
     ],
 )
@@ -324,6 +327,7 @@ _MARGIN_FROM_ALPHA = Exercise(
     reference.margin_from_alpha,
     section="The margin",
     cases=cases.margin_cases,
+    other_calls=[_WANTED, "dual_objective(alpha, K, y)"],
     returns=["margin"],
     parts=[Part("the margin", 1, ["margin"])],
     hints=[

@@ -32,6 +32,15 @@ SOLVE_DUAL = Exercise(
     ],
     forbidden=_READY_MADE_SOLVERS,
     seconds=10.0,
+    # A loop may take its step first, and test afterwards.
+    other_calls=[
+        """
+        alpha = solve_dual(K, y, C, tol)
+        for _ in range(2):
+            wanted = wanted_biases(alpha, K, y)
+            alpha = pair_step(alpha, wanted, K, y, *choose_pair(alpha, wanted, y, C), C)
+        """
+    ],
     hints=[
         "All zeros is a feasible start, and every pair step keeps α feasible. Your earlier "
         "functions do all of the arithmetic.",
@@ -48,8 +57,9 @@ SOLVE_DUAL = Exercise(
         ),
         _solver_mistake(
             "one_pair",
-            "Only one pair ever moves. Every step changes all the wanted biases, so a copy from "
-            "before the loop is stale. Or is your `return` reached in the first pass?",
+            "On a problem that needs many multipliers, only one pair of yours has moved. Are the "
+            "wanted biases worked out afresh after every step? Is your `return` reached in the "
+            "first pass?",
             {"wanted_biases(alpha, K, y)": "y"},
             steps=3,
         ),
@@ -61,8 +71,8 @@ SOLVE_DUAL = Exercise(
         ),
         _solver_mistake(
             "unbalanced",
-            "Your multipliers break the constraint Σ α_i y_i = 0. Moving or clipping one "
-            "multiplier by itself does that.",
+            "Your multipliers break the constraint Σ α_i y_i = 0. Is one of them ever moved or "
+            "clipped by itself?",
             {_STEP: "alpha = (alpha + y * wanted / np.trace(K)).clip(0, C)"},
             steps=2,
         ),
@@ -101,8 +111,8 @@ SOLVE_DUAL = Exercise(
         ),
         _solver_mistake(
             "imprecise",
-            "Your answer is close, but does not get closer when `tol` is smaller. Use the "
-            "argument in your stopping test.",
+            "Your answer is close, but not as close as a small `tol` asks. Does your stopping "
+            "test use that argument, and does the loop run until it is met?",
             {"<= tol": "<= 1e-3"},
             steps=1000,
         ),
@@ -113,7 +123,7 @@ SOLVE_DUAL = Exercise(
             "and gives `choose_pair` the cap. Stop at any violation up to `tol`, negative ones "
             "too, and raise the error only after the loop.",
             edits={"wanted, y, C)": "wanted, y)", "2_000 * len(y)": "10"},
-            error="RuntimeError",
+            symptom="gives_up",
         ),
     ],
 )

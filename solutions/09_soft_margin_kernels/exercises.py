@@ -55,17 +55,15 @@ _SLACKS = Exercise(
         ),
         Mistake(
             "array_as_one_number",
-            "Python's `max` and `if` need a single number, and you gave one a whole array. "
-            "`np.maximum` works entry by entry.",
+            "A test for one number has been given a whole array. To work on every entry at once, "
+            "use `np.maximum` or a mask.",
             edits={"np.maximum": "max"},
-            error="truth value of an array",
         ),
         Mistake(
             "largest_entry_for_clipping",
             "`np.max` finds the largest entry of one array. `np.maximum` compares two things, "
             "entry by entry.",
             edits={"np.maximum": "np.max"},
-            error="only integer scalar arrays",
         ),
         Mistake(
             "slack_as_distance",
@@ -136,37 +134,34 @@ _KINDS = Exercise(
     mistakes=[
         Mistake(
             "bounds_compared_exactly",
-            "You compare with 0 and `C` exactly, so a multiplier of 1e-13 counts as free. Use the "
-            "allowance in the docstring.",
+            "A multiplier that is only rounding away from 0 or `C` counts as free in your "
+            "function. Use the allowance in the docstring.",
             edits={"1e-8 * alpha.max()": "0"},
-            by_cases=True,
+            forms=[{"alpha <= dust": "alpha == 0", "alpha >= C - dust": "alpha == C"}],
         ),
         Mistake(
             "allowance_fixed",
-            "Your allowance is a fixed number, so with a tiny cap it swallows every multiplier. "
-            "Scale it by the largest one.",
+            "With a tiny cap, your allowance swallows every multiplier. Is it a fixed number? "
+            "Scale it by the largest multiplier.",
             edits={"1e-8 * alpha.max()": "1e-8"},
-            by_cases=True,
+            forms=[{"1e-8 * alpha.max()": "1e-8", "] = 2": "] = 2; kinds[alpha <= dust] = 0"}],
         ),
         Mistake(
             "allowance_from_cap",
-            "Your answer fails when `C` is infinite. An allowance scaled by `C` is then infinite "
-            "too. Scale it by the largest multiplier.",
+            "Your answer fails when `C` is infinite. Is your allowance scaled by `C`? It would "
+            "then be infinite too. Scale it by the largest multiplier.",
             edits={"alpha.max()": "C"},
-            by_cases=True,
         ),
         Mistake(
             "allowance_excludes_its_end",
-            "When every multiplier is 0, so is the allowance, and nothing is strictly below it. "
-            "A multiplier that equals the allowance is idle too.",
+            "When every multiplier is 0, you do not call them idle. The allowance is then 0 too, "
+            "and a multiplier that equals it is still on its bound.",
             edits={"alpha <= dust": "alpha < dust"},
-            by_cases=True,
         ),
         Mistake(
             "largest_taken_for_cap",
             "You call the largest multiplier capped, even when it is well below `C`.",
             edits={"C - dust": "alpha.max() - dust"},
-            by_cases=True,
         ),
         Mistake(
             "capped_called_free",
@@ -219,8 +214,8 @@ _GRADIENT = Exercise(
         ),
         Mistake(
             "mean_of_no_points",
-            "You average over the points that have slack, which gives `nan` when there are none. "
-            "Add up their shares, and divide by the number of all the points.",
+            "Your gradient is an average over the points that have slack, and `nan` when there "
+            "are none. Add up their shares, and divide by the number of all the points.",
             edits={"len(y)": "short.sum()"},
         ),
         Mistake(
@@ -304,13 +299,11 @@ _POLYNOMIAL = Exercise(
             "Your matrix product does not line up. It pairs rows on its left with columns on its "
             "right, but `X` and `Z` both keep their points in rows.",
             edits={"Z.T": "Z"},
-            error="mismatch in its core dimension",
         ),
         Mistake(
             "caret_for_power",
             "In Python `^` is not a power: it works on the bits of whole numbers. Use `**`.",
             edits={"** degree": "^ degree"},
-            error="bitwise_xor",
         ),
     ],
 )
@@ -375,18 +368,18 @@ _RBF = Exercise(
         ),
         Mistake(
             "kernel_overflows",
-            "Your kernel fails far from the origin. Taken apart, its three exponentials leave the "
-            "range of a float. Finish the squared distance first, and take one exponential.",
+            "Your kernel gives `nan` or `inf` far from the origin. Is the exponential taken in "
+            "pieces? They can leave the range of a float, so finish the squared distance first.",
             body="lengths = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1)\n"
             "return np.exp(-gamma * lengths) * np.exp(2 * gamma * X @ Z.T)",
-            by_cases=True,
         ),
         Mistake(
             "rows_paired_off",
-            "Two of your arrays do not line up. Every row of `X` must meet every row of `Z`, so "
-            "what belongs to `X` runs down the table, and what belongs to `Z` runs across it.",
+            "Something with an entry for each row of `X` meets something with one for each row of "
+            "`Z`, entry by entry. Every row must meet every row, so what belongs to `X` runs down "
+            "the table, and what belongs to `Z` runs across it.",
             edits={"[:, None]": ""},
-            error="could not be broadcast",
+            forms=[{"(X @ Z.T)": "(X - Z)"}],
         ),
     ],
 )
@@ -435,7 +428,6 @@ _SCORES = Exercise(
             "Your product runs along the wrong axis. Unlike a Gram matrix, `K_new` is not "
             "symmetric: the training points are its rows.",
             edits={"(alpha * y) @ K_new": "K_new @ (alpha * y)"},
-            error="mismatch in its core dimension",
         ),
     ],
 )

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from autograder.lessons.spec import Exercise, Mistake, Part, prediction
+from autograder.lessons.spec import Exercise, Memory, Mistake, Part, prediction
 from course_lib.checking.judge import CHANGES_INPUTS
-from course_lib.checking.rules.features import DIRECTIONS, SCALES, Whitening
+from course_lib.checking.rules.features import DIRECTIONS, ONE_PER_PATCH, SCALES, Whitening
 from course_lib.reference import features as reference
 
 from . import cases
@@ -18,6 +18,9 @@ _PATCH_LOOP = """
         out[:, i, j] = images[:, top : top + size, left : left + size].reshape(len(images), -1)
     return out
 """
+
+# The last experiment learns from this many patches of this length, in the memory that is promised.
+_SAMPLE, _GIGABYTES = (50_000, 147), 2.5
 
 _PATCHES = Exercise(
     reference.extract_patches,
@@ -92,7 +95,7 @@ _PATCHES = Exercise(
             "divides and rounds down to an integer.",
             body=_PATCH_LOOP,
             edits={"//": "/"},
-            error="cannot be interpreted as an integer",
+            forms=[{"//": "/", "out = np": "range(rows); out = np"}],
         ),
         Mistake(
             "positions_flattened",
@@ -108,6 +111,12 @@ _CONTRAST = Exercise(
     section="Brightness and contrast",
     cases=cases.contrast_cases,
     growth=cases.contrast_growth,
+    memory=Memory(
+        {"patches": _SAMPLE},
+        _GIGABYTES,
+        "No step needs an array larger than `patches`. Is there one of shape (P, P)?",
+        others={"eps": 0.1},
+    ),
     returns=["array of patches"],
     parts=[Part("the normalised patches", 2, ["array of patches"])],
     hints=[
@@ -157,7 +166,6 @@ _CONTRAST = Exercise(
             "Your P means or variances form a flat array, which broadcasting lines up with "
             "the D columns. Stand them in a (P, 1) column, as in lesson 3.",
             edits={", keepdims=True": ""},
-            error="could not be broadcast",
         ),
         Mistake(
             "brightness_kept",
@@ -171,8 +179,8 @@ _CONTRAST = Exercise(
         ),
         Mistake(
             "patches_normalised_in_place",
-            "Your function changes the caller's `patches`. `patches -= m` writes into their array, "
-            "while `patches - m` makes a new one.",
+            "`patches -= m` would write into the caller's array, while `patches - m` makes a new "
+            "one.",
             edits={"centred = patches - ": "centred = patches; centred -= "},
             symptom=CHANGES_INPUTS,
         ),
@@ -184,6 +192,13 @@ _WHITENING = Exercise(
     section="Whitening",
     cases=cases.whitening_cases,
     growth=cases.whitening_growth,
+    memory=Memory(
+        {"patches": _SAMPLE},
+        _GIGABYTES,
+        "Is there an array of shape (P, P) or (P, D, D)? `np.linalg.svd` of the patches makes the "
+        "first, unless you pass `full_matrices=False`. One matrix product gives the covariance.",
+        others={"keep": 48, "eps": 0.1},
+    ),
     rule=Whitening,
     returns=["matrix"],
     parts=[Part("the directions", 1, [DIRECTIONS]), Part("their scales", 2, [SCALES])],
@@ -238,11 +253,11 @@ _WHITENING = Exercise(
         ),
         Mistake(
             "whitening_matrix_misshapen",
-            "M needs a row for each of a patch's D values, and `keep` columns. If yours has "
-            "P rows, you return the whitened patches, or your covariance is (P, P): `np.cov` "
+            "Your matrix has a row for each patch, but M needs one for each of a patch's D "
+            "values. Do you return the whitened patches? Or is your covariance (P, P)? `np.cov` "
             "takes each row as a variable unless you pass `rowvar=False`.",
             edits={"centred.T @ centred": "centred @ centred.T"},
-            error="Your matrix has shape",
+            symptom=ONE_PER_PATCH,
         ),
         Mistake(
             "covariance_summed",
@@ -287,6 +302,12 @@ _DICTIONARY = Exercise(
     section="A dictionary of filters",
     cases=cases.dictionary_cases,
     growth=cases.dictionary_growth,
+    memory=Memory(
+        {"patches": (_SAMPLE[0], 48), "dictionary": (448, 48)},
+        _GIGABYTES,
+        "Is there an array of shape (P, K, D), as broadcasting makes? A matrix product gives the "
+        "same sums without it.",
+    ),
     returns=["dictionary"],
     parts=[Part("the new dictionary", 3, ["dictionary"])],
     hints=[
@@ -322,8 +343,8 @@ _DICTIONARY = Exercise(
         ),
         Mistake(
             "one_patch_per_filter",
-            "Each filter gets only the last of its patches. `a[indices] += b` writes a "
-            "repeated index once, and does not add them all up.",
+            "Each filter gets only the last of its patches. If you use `a[indices] += b`: that "
+            "writes a repeated index once, and does not add them all up.",
             edits={"patches[nearest == k]": "patches[nearest == k][-1:]"},
         ),
         Mistake(
@@ -343,7 +364,7 @@ _DICTIONARY = Exercise(
         ),
         Mistake(
             "dictionary_changed_in_place",
-            "You write the new filters into the caller's `dictionary`. Start from a copy of it.",
+            "Write the new filters into a copy of the dictionary.",
             edits={".copy()": ""},
             symptom=CHANGES_INPUTS,
         ),
@@ -386,22 +407,20 @@ _ENCODE = Exercise(
         ),
         Mistake(
             "builtin_max_on_array",
-            "Python's `max` and `if` need a single number. `np.maximum` compares every entry "
-            "of an array.",
+            "A test for one number has been given a whole array. To work on every entry at once, "
+            "use `np.maximum` or a mask.",
             body="return max(0, patches @ dictionary.T)",
-            error="truth value of an array",
         ),
         Mistake(
             "filters_not_in_columns",
             "The shapes in your product do not fit. Patches are (P, D) and filters (K, D): "
             "the two D's must meet in the middle.",
             edits={"dictionary.T": "dictionary"},
-            error="mismatch in its core dimension",
         ),
         Mistake(
             "max_for_maximum",
-            "`np.max(a, 0)` takes the largest entry along axis 0. To compare every entry with "
-            "zero, use `np.maximum`.",
+            "You return each filter's largest response, as `np.max(a, 0)` does. To compare every "
+            "entry with zero, use `np.maximum`.",
             body="return np.max(patches @ dictionary.T, 0)",
         ),
     ],
@@ -416,6 +435,7 @@ _POOL = Exercise(
     reference.pool,
     section="Pooling",
     cases=partial(cases.window_cases, "maps"),
+    other_calls=["extract_patches(maps, size, stride)"],
     growth=cases.window_growth,
     returns=["pooled array"],
     parts=[Part("the pooled maps", 2, ["pooled array"])],

@@ -24,8 +24,9 @@ def entries_for(lesson, exercise):
     """The gallery's answers, the reference, and every named mistake, each with a label."""
     yield "the reference", Entry(exercise.name, define(exercise, answer_source(exercise)), True)
     for mistake in exercise.mistakes:
-        variant = define(exercise, answer_source(exercise, mistake))
-        yield mistake.id, Entry(exercise.name, variant, False, (mistake.id,))
+        for form in mistake.each_form:
+            variant = define(exercise, answer_source(exercise, form))
+            yield mistake.id, Entry(exercise.name, variant, False, (mistake.id,))
     for entry in gallery_of(lesson).entries:
         if entry.exercise == exercise.name:
             yield entry.function.__name__, entry
@@ -40,7 +41,7 @@ def complaint(entry, report):
         return f"should be told of {entry.mistakes}, but was told of {report.mistakes}"
     if entry.score is not None and report.score != entry.score:
         return f"should earn {entry.score}"
-    return not (report.messages or report.example) and "got no diagnosis"
+    return not (report.messages or report.examples) and "got no diagnosis"
 
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)

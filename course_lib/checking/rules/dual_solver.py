@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking.compare import Fault, describe_form, in_shape
+from course_lib.checking.crash import RAISE
 from course_lib.checking.key import Case
 from course_lib.checking.rule import Rule
 
@@ -13,6 +14,8 @@ HARD, CAPPED, PRECISE = "hard-margin solution", "capped solution", "solution at 
 DEFAULT_TOL = 1e-3
 # Other methods measure convergence in other ways, so each gets this many times `tol`.
 ALLOWANCE = 10
+# And this many times more in a hidden case, so that the secret does not decide a close call.
+HIDDEN_ALLOWANCE = 3
 
 
 class PairStep(Rule):
@@ -44,6 +47,7 @@ class OptimalMultipliers(Rule):
         K, y = case.inputs["K"], case.inputs["y"]
         C, tol = case.inputs.get("C", np.inf), case.inputs.get("tol", DEFAULT_TOL)
         aspect = PRECISE if tol < DEFAULT_TOL else CAPPED if np.isfinite(C) else HARD
+        tol *= HIDDEN_ALLOWANCE if case.hidden else 1
         alpha = in_shape(outputs.get("alpha"), y.shape)
         if alpha is None:
             yield Fault(aspect, describe_form("alpha", outputs.get("alpha"), y.shape))
@@ -51,6 +55,12 @@ class OptimalMultipliers(Rule):
             symptom, text = problem
             found = np.array2string(alpha, precision=4, separator=", ", suppress_small=True)
             yield Fault(aspect, f"Your alpha is `{' '.join(found.split())}`. {text}", symptom)
+
+    def error_faults(
+        self, case: Case, error: dict[str, Any], text: str, aspects: list[str]
+    ) -> Iterator[Fault]:
+        gives_up = error["type"] == "RuntimeError" and error.get("operation") == RAISE
+        return (Fault(aspect, text, "gives_up" * gives_up) for aspect in aspects)
 
 
 def _problem(
@@ -80,7 +90,7 @@ def _problem(
         symptom = "never_moved"
     elif solved(DEFAULT_TOL):
         symptom = "imprecise"
-    elif free > 1 and kkt_residual(alpha, Q * np.outer(y, y), y, C) <= ALLOWANCE * DEFAULT_TOL:
+    elif free > 2 and kkt_residual(alpha, Q * np.outer(y, y), y, C) <= ALLOWANCE * DEFAULT_TOL:
         symptom = "labels_missing"
     elif np.count_nonzero(alpha) == 2 and np.count_nonzero(best) > 4:
         symptom = "one_pair"

@@ -11,6 +11,7 @@ from course_lib.checking.rule import Malformed, Rule
 
 DIRECTIONS = "projection onto the kept directions"
 SCALES = "product `M @ M.T`"
+ONE_PER_PATCH = "one_per_patch"
 
 
 class Whitening(Rule):
@@ -21,7 +22,9 @@ class Whitening(Rule):
         result = to_plain(function(*inputs.values()))
         M = in_shape(result, shape)
         if M is None:
-            raise Malformed(describe_form("matrix", result, shape))
+            count = len(inputs["patches"])
+            misshapen = count not in shape and getattr(result, "shape", None) == (count, shape[1])
+            raise Malformed(describe_form("matrix", result, shape), ONE_PER_PATCH * misshapen)
         if not np.isfinite(M).all():
             raise Malformed("Your matrix holds `nan` or `inf`: look for a division by zero.")
         return {DIRECTIONS: M @ np.linalg.pinv(M), SCALES: M @ M.T}

@@ -47,6 +47,8 @@ class NumericalGradient(Rule):
         _, x, *step = inputs.values()
         f = _function_of(inputs, [])
         if x.dtype.kind == "f":
+            # A transposed array is laid out like this, and its `ravel` is a copy, not a view.
+            x = np.asfortranarray(x) if x.ndim == 3 else x
             return {"gradient": function(f, x, *step)}
         outputs = {"gradient": function(f, x.astype(float), *step)}
         try:

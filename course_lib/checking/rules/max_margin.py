@@ -6,22 +6,24 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking.compare import Fault, describe_form, in_shape, same
+from course_lib.checking.crash import RAISE
 from course_lib.checking.key import Case
 from course_lib.checking.plain import to_plain
 from course_lib.checking.rule import Malformed, Rule
 
-FALSE_REFUSAL = "false_refusal"
+FALSE_REFUSAL, NO_REFUSAL, OTHER_REFUSAL = "false_refusal", "no_refusal", "other_refusal"
 FLAT, BIAS_NEGATED, FLIPPED, RESCALED = "flat", "bias_negated", "flipped", "rescaled"
 
 
 class Primal(Rule):
-    """The aspects are `boundary`, which is w followed by b, and `refusal`, a ValueError's text."""
+    """The aspects are `boundary`, which is w followed by b, and `refusal`, the right error."""
 
     def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
-        try:
-            result = function(*inputs.values())
-        except ValueError as error:
-            return {"refusal": str(error)}
+        result = function(*inputs.values())
+        if isinstance(result, BaseException):
+            raise Malformed(
+                f"Your function returns a `{type(result).__name__}`, and does not raise it."
+            )
         pieces = []
         shapes = (inputs["X"].shape[1:], ())
         for (name, value), shape in zip(self.unpack(result).items(), shapes, strict=True):
@@ -32,21 +34,25 @@ class Primal(Rule):
         return {"boundary": np.hstack(pieces)}
 
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
-        best = case.facts.get("optimum")
-        if best is None:
-            if "refusal" not in outputs:
-                text = "No boundary separates these points, but your function returned one."
-                yield Fault("refusal", text)
-        elif "refusal" in outputs:
-            text = f"Your function raised `ValueError`: {str(outputs['refusal'])[:300]}"
-            yield Fault("boundary", text, FALSE_REFUSAL)
-            yield Fault("refusal", text)
-        else:
-            got = in_shape(outputs.get("boundary"), best.shape)
-            if got is None or not np.isfinite(got).all():
-                yield Fault("boundary", "Your `w` and `b` should be finite numbers.")
-            elif text := _shortcoming(got, best, case, tolerance):
-                yield Fault("boundary", text, _symptom(got, best, tolerance))
+        if (best := case.facts.get("optimum")) is None:
+            text = "No boundary separates these points, but your function returned one."
+            yield Fault("refusal", text, NO_REFUSAL)
+            return
+        got = in_shape(outputs.get("boundary"), best.shape)
+        if got is None or not np.isfinite(got).all():
+            yield Fault("boundary", "Your `w` and `b` should be finite numbers.")
+        elif text := _shortcoming(got, best, case, tolerance):
+            yield Fault("boundary", text, _symptom(got, best, tolerance))
+
+    def error_faults(
+        self, case: Case, error: dict[str, Any], text: str, aspects: list[str]
+    ) -> Iterator[Fault]:
+        refuses = error["type"] == "ValueError"
+        if case.facts.get("optimum") is not None:
+            on_purpose = refuses and error.get("operation") == RAISE
+            yield from (Fault(aspect, text, FALSE_REFUSAL * on_purpose) for aspect in aspects)
+        elif not refuses:
+            yield Fault("refusal", text, OTHER_REFUSAL)
 
 
 def _shortcoming(got: np.ndarray, best: np.ndarray, case: Case, tolerance: float) -> str:
@@ -61,8 +67,8 @@ def _shortcoming(got: np.ndarray, best: np.ndarray, case: Case, tolerance: float
     if reached > least * (1 + tolerance) ** 2:
         return (
             f"Every constraint holds, but your ½‖w‖² is {reached:.4g}. It can be {least:.4g}. "
-            "Either your objective is another one, or SciPy stalled, as it can at the kink of a "
-            "`min` or an `abs`."
+            "Is your objective another one? SciPy can also stall at the kink of a `min` or an "
+            "`abs`."
         )
     return ""
 

@@ -6,7 +6,8 @@ each lead to the right next weights, and were their losses returned?
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class Descent(Rule):
 
         returned = self.unpack(function(loss_fn, start, samples, labels, **settings, rng=rng))
         if not log:
-            raise Malformed("Your function never calls `loss_fn`.")
+            raise Malformed("Your function never calls `loss_fn`.", "never_called")
         visited, batches, batch_labels, regs = zip(*log, strict=True)
         return returned | {
             "visited": np.array(visited),
@@ -62,12 +63,9 @@ class Descent(Rule):
         if len(steps) != case.inputs["num_iters"]:
             text = f"`num_iters` is {case.inputs['num_iters']}, but you take {len(steps)}."
             yield from (Fault(aspect, text, "step_count") for aspect in (UPDATE, LOSSES))
-        found = (
-            _batch_fault(case.inputs, steps),
-            _update_fault(case.inputs, steps, outputs["W"], tolerance),
-            _losses_fault(case.inputs, steps, outputs["losses"], tolerance),
-        )
-        yield from filter(None, found)
+        yield from _batch_faults(case.inputs, steps)
+        yield from _update_faults(case.inputs, steps, outputs["W"], tolerance)
+        yield from filter(None, [_losses_fault(case.inputs, steps, outputs["losses"], tolerance)])
 
 
 def _usable(
@@ -78,9 +76,10 @@ def _usable(
         raise Malformed("The samples that you pass to `loss_fn` must be a NumPy array.")
     W, X, y = np.array(W, float), np.array(X, float), np.array(y)
     if X.shape == shape[:1] and not y.ndim:
-        raise Malformed("`loss_fn` was given a single row, without an axis for the samples.")
+        text = "`loss_fn` was given a single row, without an axis for the samples."
+        raise Malformed(text, "one_row")
     if not X.size:
-        raise Malformed("`loss_fn` was given an empty minibatch.")
+        raise Malformed("`loss_fn` was given an empty minibatch.", "empty_batch")
     if W.shape != shape or X.shape[1:] != shape[:1] or y.shape != X.shape[:1]:
         raise Malformed(
             f"`loss_fn` was given the shapes {W.shape}, {X.shape} and {y.shape}. It needs "
@@ -124,27 +123,26 @@ def _steps(inputs: dict[str, Any], outputs: dict[str, Any]) -> list[_Step]:
     return moved or calls
 
 
-def _batch_fault(inputs: dict[str, Any], steps: list[_Step]) -> Fault | None:
+def _batch_faults(inputs: dict[str, Any], steps: list[_Step]) -> Iterator[Fault]:
     count, size = len(inputs["X"]), inputs["batch_size"]
     sizes = {len(step.rows) for step in steps}
     # When the samples do not divide evenly, a shuffled pass has some batches of another size.
     allowed = set(range(1, size + count % size + 1)) if count % size else {size}
     if sizes - allowed:
         text = f"`batch_size` is {size}, but one of your batches has {max(sizes - allowed)} rows."
-        return Fault(BATCHES, text, "whole_data" if sizes == {count} else "batch_size")
+        yield Fault(BATCHES, text, "whole_data" if sizes == {count} else "batch_size")
     rows = np.concatenate([step.rows for step in steps])
     labels = np.concatenate([step.labels for step in steps])
     if len(wrong := np.flatnonzero(labels != inputs["y"][rows])):
         row, label = rows[wrong[0]], labels[wrong[0]]
         text = f"`X[{row}]` came with the label {label}, but `y[{row}]` is {inputs['y'][row]}."
-        return Fault(BATCHES, text, "unpaired")
+        yield Fault(BATCHES, text, "unpaired")
     batches = [frozenset(step.rows.tolist()) for step in steps]
-    if size > 1 and len(steps) >= inputs["num_iters"] and len(set(batches)) == 1:
+    if sizes == {size} and size > 1 and len(steps) > 3 and len(set(batches)) == 1:
         symptom = "rows_left_out" if batches[0] == set(range(size)) else "one_batch"
-        return Fault(BATCHES, f"Every step uses the rows {sorted(batches[0])}.", symptom)
-    if count % size == 0 and len(rows) >= DRAWS_TO_SEE_ALL * count:
-        return _unfair_draw(inputs, rows, batches)
-    return None
+        yield Fault(BATCHES, f"Every step uses the rows {sorted(batches[0])}.", symptom)
+    elif sizes == {size} and count % size == 0 and len(rows) >= DRAWS_TO_SEE_ALL * count:
+        yield from filter(None, [_unfair_draw(inputs, rows, batches)])
 
 
 def _unfair_draw(
@@ -173,56 +171,58 @@ def _unfair_draw(
     return None
 
 
-def _update_fault(
+def _update_faults(
     inputs: dict[str, Any], steps: list[_Step], returned: Any, tolerance: float
-) -> Fault | None:
+) -> Iterator[Fault]:
     start, rate, reg = inputs["W"], inputs["learning_rate"], inputs["reg"]
     if (final := in_shape(returned, start.shape)) is None:
-        swapped = in_shape(returned, (len(steps),)) is not None
-        return Fault(UPDATE, describe_form("`W`", returned, start.shape), "swapped" * swapped)
+        swapped = same(returned, [step.loss for step in steps], tolerance)
+        yield Fault(UPDATE, describe_form("`W`", returned, start.shape), "swapped" * swapped)
+        return
     if passed := [step.reg for step in steps if not abs(step.reg - reg) < tolerance]:
-        text = f"`reg` is {reg:g}, but `loss_fn` was given {passed[0]:g}."
-        return Fault(UPDATE, text, "other_reg")
+        yield Fault(
+            UPDATE, f"`reg` is {reg:g}, but `loss_fn` was given {passed[0]:g}.", "other_reg"
+        )
     if not same(steps[0].W, start, tolerance):
-        return Fault(UPDATE, "Your first call of `loss_fn` is not at `W`.", "other_start")
+        yield Fault(UPDATE, "Your first call of `loss_fn` is not at `W`.", "other_start")
 
     before, dW = np.array([step.W for step in steps]), np.array([step.dW for step in steps])
     after, right = np.array([*before[1:], final]), before - rate * dW
     if same(after, right, tolerance):
-        return None
-    if len(steps) > 1 and (before == start).all():
-        symptom = "stands_still"
-    elif same(after[:-1], right[:-1], tolerance):
-        symptom = "other_result"
-    elif same(after[0], start - rate * steps[0].loss, tolerance):
-        symptom = "by_loss"
+        return
+    if len(steps) > 1 and (before == before[0]).all():
+        symptoms = ["stands_still"] if same(before[0], start, tolerance) else []
+    elif len(steps) > 1 and same(after[:-1], right[:-1], tolerance):
+        symptoms = ["other_result"]
+    elif same(after[0], before[0] - rate * steps[0].loss, tolerance):
+        symptoms = ["by_loss"]
     else:
-        symptom = _step_symptom(inputs, before, dW, after, tolerance)
-    for number, pair in enumerate(zip(after, right, strict=True), start=1):
-        if fault := compare(f"`W` after step {number}", *pair, tolerance):
-            fault.aspect, fault.symptom = UPDATE, symptom
-            return fault
-    return Fault(UPDATE, "Your weights do not stay finite.", symptom)
+        symptoms = _step_symptoms(inputs, before[:3], dW[:3], after[:3], tolerance)
+    pairs = enumerate(zip(after, right, strict=True), start=1)
+    found = (compare(f"`W` after step {number}", *pair, tolerance) for number, pair in pairs)
+    fault = next(filter(None, found), Fault(UPDATE, "Your weights do not stay finite."))
+    yield from (replace(fault, aspect=UPDATE, symptom=symptom) for symptom in symptoms or [""])
 
 
-def _step_symptom(
+def _step_symptoms(
     inputs: dict[str, Any], before: np.ndarray, dW: np.ndarray, after: np.ndarray, tolerance: float
-) -> str:
-    rate, reg = inputs["learning_rate"], inputs["reg"]
-    # What multiplies W and dW in each known wrong step.
-    multipliers = [
-        ("uphill", 1, rate),
-        ("no_rate", 1, -1),
-        ("averaged_again", 1, -rate / inputs["batch_size"]),
-        ("penalty_again", 1 - 2 * rate * reg, -rate),
-        ("penalty_again", 1 - rate * reg, -rate),
-        ("replaced", 0, -rate),
-        ("replaced", 0, rate),
-    ]
-    for symptom, of_weights, of_gradient in multipliers:
-        if same(after[:-1], of_weights * before[:-1] + of_gradient * dW[:-1], tolerance):
-            return symptom
-    return ""
+) -> list[str]:
+    """The fewest known slips that together give these steps."""
+    rate, reg, size = inputs["learning_rate"], inputs["reg"], inputs["batch_size"]
+    signs = [("", -1), ("uphill", 1)]
+    rates = [("", rate), ("no_rate", 1)]
+    means = [("", 1), ("averaged_again", 1 / size), ("summed_again", size)]
+    penalties = [("", 0), ("penalty_again", 2 * reg), ("penalty_again", reg)]
+    origins = [("", 1), ("replaced", 0)]
+    fitting = []
+    for choice in product(signs, rates, means, penalties, origins):
+        names, (sign, length, mean, penalty, origin) = zip(*choice, strict=True)
+        moved = origin * before + sign * length * (mean * dW + penalty * before)
+        if all(same(*pair, tolerance) for pair in zip(after, moved, strict=True)):
+            fitting.append([name for name in names if name])
+    slips = min(fitting, key=len, default=[])
+    # Once the weights are thrown away, a step has no direction to be wrong about.
+    return [name for name in slips if name != "uphill" or "replaced" not in slips]
 
 
 def _losses_fault(

@@ -1,0 +1,41 @@
+"""Chooses the cases to show: few and small, and between them a reason for every lost point."""
+
+import numpy as np
+
+from course_lib.checking.compare import Fault
+from course_lib.checking.diagnose import Finding, Run
+from course_lib.checking.key import Key
+from course_lib.checking.report import Example
+
+
+def choose_examples(key: Key, run: Run, findings: list[Finding]) -> list[Example]:
+    """Each named mistake, any crash and each wrong aspect appears in a case that shows it."""
+
+    def rank(index: int) -> tuple[bool, int, int]:
+        case = key.cases[index]
+        return case.hidden, sum(np.size(value) for value in case.inputs.values()), index
+
+    failing = {index for index, found in enumerate(run.faults) if found}
+    needs = [
+        *(finding.cases & failing for finding in findings),
+        run.crashed(),
+        *map(run.wrong_in, run.spoiled()),
+    ]
+    chosen: list[int] = []
+    for cases in needs:
+        if cases and cases.isdisjoint(chosen):
+            chosen.append(min(cases, key=rank))
+    return [_example(key, run, index) for index in sorted(chosen, key=rank)]
+
+
+def _example(key: Key, run: Run, index: int) -> Example:
+    case, call = key.cases[index], run.calls[index]
+    crashed = "error" in call
+    distinct = list({fault.text: fault for fault in run.faults[index]}.values())
+    if not case.hidden:
+        printed = str(call.get("printed", ""))[:1000]
+        return Example(case.description, False, distinct, crashed, case.inputs, printed)
+    if not crashed:
+        aspects = dict.fromkeys(fault.aspect for fault in distinct)
+        distinct = [Fault(aspect, f"Your {aspect} is wrong.") for aspect in aspects]
+    return Example(case.description, True, distinct, crashed)
