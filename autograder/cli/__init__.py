@@ -11,8 +11,8 @@ from autograder.cli import (
     dataset,
     deadlines,
     grading,
+    lecturing,
     marking,
-    quiz,
     running,
     student,
 )
@@ -25,7 +25,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (student, dataset, running, authoring, quiz, grading, marking, classroom, deadlines):
+for group in (
+    student,
+    dataset,
+    running,
+    authoring,
+    lecturing,
+    grading,
+    marking,
+    classroom,
+    deadlines,
+):
     app.add_typer(group.app)
 
 

@@ -1,4 +1,4 @@
-"""The command that prints papers."""
+"""Commands for the lecture room: slides, and papers to print."""
 
 from functools import partial
 from pathlib import Path
@@ -44,3 +44,25 @@ def quiz(
     )
     say(f"Wrote {output}. Versions: {versions}, of {count} problems each.")
     say("Print it from a browser. The papers come first, then the key and the worked solutions.")
+
+
+@app.command()
+def slides(
+    decks: Annotated[
+        list[str] | None, typer.Argument(metavar="[DECK]...", help="Default: every deck.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", file_okay=False, help="Default: slides/ in the course."),
+    ] = None,
+) -> None:
+    """Build the texts in solutions/slides/ into pages to lecture from."""
+    from autograder.reports.slides import build_deck, deck_texts
+
+    course = Course.find()
+    folder = output or course.root / "slides"
+    folder.mkdir(parents=True, exist_ok=True)
+    for text in deck_texts(course, decks or []):
+        page = folder / f"{text.stem}.html"
+        page.write_bytes(build_deck(course, text))
+        say(f"Wrote {page} from {text.relative_to(course.root)}.")
