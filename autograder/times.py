@@ -1,11 +1,13 @@
 """Times as people and LMSs write them, and as nbgrader stores them."""
 
 import re
+import warnings
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
+from dateutil import parser, tz
+from tzlocal import get_localzone
 
 from autograder.errors import CourseError
 
@@ -23,6 +25,27 @@ def find_zone(name: str) -> ZoneInfo:
         if key.casefold() == wanted and ("/" in key or key == "UTC"):
             return ZoneInfo(key)
     raise CourseError(f"There is no time zone {name!r}. Give a name such as Europe/Berlin or UTC.")
+
+
+def system_zone() -> tzinfo:
+    """It has a name that can be stored only if the system gives it one."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return get_localzone()
+    except (KeyError, ValueError):
+        return tz.tzlocal()
+
+
+def saved_zone(name: str) -> tzinfo:
+    # Release 0.1.0 stored "local" for a system's zone that has no name.
+    return ZoneInfo(name) if is_zone_name(name) else system_zone()
+
+
+def is_zone_name(name: str) -> bool:
+    try:
+        return bool(ZoneInfo(name))
+    except (KeyError, ValueError, OSError):
+        return False
 
 
 def parse_time(text: str) -> datetime:

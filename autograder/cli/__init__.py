@@ -1,5 +1,6 @@
 """The `svm-course` command. Commands import their work when they run, to keep `--help` quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from autograder.cli import (
     grading,
     lecturing,
     marking,
+    roster,
     running,
     student,
 )
@@ -34,6 +36,7 @@ for group in (
     grading,
     marking,
     classroom,
+    roster,
     deadlines,
 ):
     app.add_typer(group.app)
@@ -57,6 +60,10 @@ def _options(
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows redirects output in an encoding that lacks most of the world's names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         app()
     except (CourseError, OSError) as error:

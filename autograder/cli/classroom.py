@@ -1,18 +1,28 @@
 """Commands between the LMS, the gradebook and the class."""
 
 from collections import Counter
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.shared import HandedInLessons, named, say
+from autograder.cli.shared import HandedInLessons, named, progress, say
 from autograder.course import Course
 
 if TYPE_CHECKING:
     from autograder.submissions.by_lesson import Collection
 
 app = typer.Typer()
+
+
+class System(StrEnum):
+    canvas = "canvas"
+    moodle = "moodle"
+    blackboard = "blackboard"
+    brightspace = "brightspace"
+    folder = "folder"
 
 
 @app.command()
@@ -24,15 +34,21 @@ def collect(
     sheet: Annotated[
         Path | None,
         typer.Option(
-            exists=True, dir_okay=False, help="Moodle's grading worksheet, for times and emails."
+            exists=True, dir_okay=False, help="Moodle's grading worksheet, or Canvas's gradebook."
         ),
+    ] = None,
+    lms: Annotated[
+        System | None,
+        typer.Option(case_sensitive=False, help="Where it is from. By default the names say."),
     ] = None,
 ) -> None:
     """Take a download from Canvas, Moodle, Blackboard or Brightspace into submitted/."""
     from autograder.submissions.collect import collect
 
     course = Course.find()
-    _show_collection(collect(course, path, course.lesson(lesson) if lesson else None, sheet))
+    name = course.lesson(lesson) if lesson else None
+    track = partial(progress, what="Reading", total=None, unit=" students", delay=2)
+    _show_collection(collect(course, path, name, sheet, lms and lms.value, track))
 
 
 def _show_collection(collection: "Collection") -> None:

@@ -1,19 +1,17 @@
 """Commands that write and read the gradebook."""
 
 import sys
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import HandedInLessons, named, say
+from autograder.cli.shared import HandedInLessons, named, progress, say
 from autograder.course import Course
 from autograder.errors import CourseError
 
 app = typer.Typer()
-T = TypeVar("T")
 
 
 class Format(StrEnum):
@@ -42,15 +40,15 @@ def grade(
     ] = None,
 ) -> None:
     """Grade what is new or changed in submitted/."""
-    from autograder.gradebook.roster import find_student
     from autograder.grading import run
     from autograder.grading.results import read_results
     from autograder.reports.export import tally
+    from autograder.submissions.enrolment import read_roster
 
     course = Course.find()
     names = named(course, lessons)
-    folders = {folder.name for folder in course.submitted.glob("*/")} if student else set()
-    students = {name if name in folders else find_student(course, name) for name in student or []}
+    roster = read_roster(course) if student else None
+    students = {roster.find(name).id for name in student or [] if roster}
     summary = run.grade(
         course,
         names,
@@ -59,7 +57,7 @@ def grade(
         sandbox=not no_sandbox,
         scheduler=scheduler,
         cell_seconds=cell_seconds,
-        track=_progress,
+        track=lambda verdicts, lesson, total: progress(verdicts, lesson, total, " notebooks"),
         on_wait=lambda: typer.echo("Waiting for another run to finish.", err=True),
     )
     lines = [f"Graded {len(summary.graded)}; {summary.unchanged} unchanged."]
@@ -70,20 +68,14 @@ def grade(
         for move in sorted(summary.moved, key=lambda move: (move.lesson, move.student))
     ]
     results = read_results(course, names, summary.survey)
-    results = [result for result in results if not students or result.student in students]
+    results = [
+        result for result in results if not students or students & {result.student, result.holder}
+    ]
     for name in sorted({result.lesson for result in results}):
         lines.append(f"{name}: {tally(result for result in results if result.lesson == name)}.")
-    lines += [
-        " ".join(
-            [
-                f"Needs review: {result.student}, {result.lesson}:",
-                result.notes[0],
-                *result.instructor_notes,
-            ]
-        )
-        for result in results
-        if result.status == "needs_review"
-    ]
+    for result in (result for result in results if result.status == "needs_review"):
+        why = " ".join([result.notes[0], *result.instructor_notes])
+        lines.append(f"Needs review: {result.student}, {result.lesson}: {why}")
     lines += [
         f"Not graded: submitted/{path} is not in a folder STUDENT/LESSON."
         for path in summary.survey.unplaced
@@ -131,20 +123,41 @@ def export(
         results = read_results(course, names)
         content = (as_json if kind is Format.json else as_csv)(results).encode("utf-8")
         messages = [f"Exported {tally(results)}."]
+    _deliver(content, output)
+    for message in messages if output or sheet or sys.stderr.isatty() else ():
+        say(message, err=True)
+
+
+@app.command()
+def totals(
+    lessons: HandedInLessons = None,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LESSON=WEIGHT", help="Once for each lesson. Default: its points."),
+    ] = None,
+    missing_as_zero: Annotated[
+        bool, typer.Option("--missing-as-zero", help="Count work that is overdue as 0.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
+    ] = None,
+) -> None:
+    """Write the term's totals as CSV, one row for each student."""
+    from autograder.reports.totals import parse_weights, term_totals
+
+    course = Course.find()
+    weights = parse_weights(course, weight or [])
+    text, message = term_totals(course, named(course, lessons), weights, missing_as_zero)
+    _deliver(text.encode("utf-8"), output)
+    if output or sys.stderr.isatty():
+        say(message, err=True)
+
+
+def _deliver(content: bytes, output: Path | None) -> None:
     if output:
         output.write_bytes(content)
     else:
         typer.echo(content, nl=False)
-    if output or sheet or sys.stderr.isatty():
-        typer.echo("\n".join(messages), err=True)
-
-
-def _progress(items: Iterable[T], lesson: str, total: int) -> Iterable[T]:
-    from tqdm import tqdm
-
-    # A log gets a line now and then, where a terminal gets a moving bar.
-    pause = 0.1 if sys.stderr.isatty() else 10
-    return tqdm(items, lesson, total, unit=" notebooks", mininterval=pause, maxinterval=60)
 
 
 def _shown(score: float | None) -> str:

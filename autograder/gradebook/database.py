@@ -76,7 +76,7 @@ def _complete_schema(db: sqlite3.Connection) -> None:
         for statement in (
             *(() if "assignment" in present else nbgrader_schema()),
             *ADDITIONS,
-            *(() if "svm_first_mark" in present else FROM_FIRST_RELEASE),
+            *(() if "svm_extension" in present else FROM_FIRST_RELEASE),
         ):
             db.execute(statement)
         db.execute(f"PRAGMA user_version = {edition}")

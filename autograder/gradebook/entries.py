@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from autograder.gradebook import history
 from autograder.gradebook.database import NEW_ID, add_rows, lesson_ids, transaction
 from autograder.times import stored
 
@@ -117,12 +119,59 @@ def read_entries(db: sqlite3.Connection, lesson: str, only: str | None = None) -
     return entries
 
 
-def save_timestamps(db: sqlite3.Connection, lesson: str, times: dict[str, datetime | None]) -> None:
-    assignment, _ = lesson_ids(db, lesson)
+def scored_copies(db: sqlite3.Connection, lesson: str) -> dict[str, bool]:
+    """The ids under which work has a score, and whether a marker gave any of it."""
+    rows = db.execute(
+        f"""SELECT student_id, max(manual_score NOT NULL) {ENTRIES}
+        JOIN grade g ON g.notebook_id = n.id
+        WHERE a.name = ? AND coalesce(manual_score, auto_score) NOT NULL GROUP BY student_id""",
+        [lesson],
+    )
+    return {student: bool(is_marked) for student, is_marked in rows}
+
+
+def chosen_copies(db: sqlite3.Connection, lesson: str) -> list[str]:
+    """The latest choice comes last."""
+    rows = db.execute("SELECT holder FROM svm_chosen WHERE lesson = ? ORDER BY rowid", [lesson])
+    return [holder for (holder,) in rows]
+
+
+def choose_copy(db: sqlite3.Connection, lesson: str, holder: str) -> None:
+    history.record(db, holder, lesson, "chosen", None, holder)
+    db.execute("INSERT INTO svm_chosen VALUES (?, ?)", [lesson, holder])
+
+
+def handed_in_by(db: sqlite3.Connection, student: str) -> set[str]:
+    """The lessons in which the gradebook has work under this id."""
+    rows = db.execute(
+        """SELECT name FROM assignment a JOIN submitted_assignment s ON s.assignment_id = a.id
+        WHERE student_id = ?""",
+        [student],
+    )
+    return {name for (name,) in rows}
+
+
+def move_entry(db: sqlite3.Connection, lesson: str, old: str, new: str) -> None:
+    """With its marks, its extensions and the record of its changes."""
+    values = [new, old, lesson]
+    db.execute(
+        """UPDATE submitted_assignment SET student_id = ? WHERE student_id = ?
+        AND assignment_id = (SELECT id FROM assignment WHERE name = ?)""",
+        values,
+    )
+    for table in ("svm_extension", "svm_change"):
+        query = f"UPDATE OR IGNORE {table} SET student = ? WHERE student = ? AND lesson = ?"
+        db.execute(query, values)
+    db.execute("UPDATE svm_chosen SET holder = ? WHERE holder = ? AND lesson = ?", values)
+
+
+def save_timestamps(
+    db: sqlite3.Connection, lesson: str, times: Mapping[str, datetime | None]
+) -> None:
     db.executemany(
-        """UPDATE submitted_assignment SET timestamp = ?1
-        WHERE assignment_id = ?2 AND student_id = ?3 AND timestamp IS NOT ?1""",
-        [(time and stored(time), assignment, student) for student, time in times.items()],
+        """UPDATE submitted_assignment SET timestamp = ?1 WHERE student_id = ?3
+        AND assignment_id = (SELECT id FROM assignment WHERE name = ?2) AND timestamp IS NOT ?1""",
+        [(time and stored(time), lesson, student) for student, time in times.items()],
     )
 
 

@@ -19,3 +19,20 @@ def slug(text: str) -> str:
 def shortened(text: str, size: int) -> str:
     """At most `size` bytes of it: file systems limit names in bytes."""
     return text.encode("utf-8", "replace")[:size].decode("utf-8", "ignore")
+
+
+def squashed(text: str) -> str:
+    return "".join(words(text))
+
+
+def spellings(name: str) -> set[str]:
+    """Canvas gives only `doejane`, so there is one for each place where a surname could start."""
+    parts = words(name)
+    return {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
+
+
+def could_be_one(name: str, other: str) -> bool:
+    """Whether nothing tells against it: a person may change a part of their name."""
+    shared = {*words(name)} & {*words(other)}
+    has_a_word = any(len(word) > 1 and not word.isdigit() for word in shared)
+    return has_a_word or not (name and other) or bool(spellings(name) & spellings(other))

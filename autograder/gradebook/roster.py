@@ -1,60 +1,183 @@
-"""The students in the gradebook: saving who they are, and finding the one that a user means."""
+"""Who is in the class, what each is known by elsewhere, and who works with whom."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.database import Gradebook, open_gradebook
-from autograder.gradebook.names import words
+from autograder.gradebook.names import spellings, squashed
+
+# A system and what it calls somebody: "canvas", "moodle", "brightspace", "login", "email" or
+# "folder". "name" is a spelling in a download, and "id" one that was joined to this student.
+Key = tuple[str, str]
+Groups = dict[str, set[str]]  # The members of each, by its name.
+NO_LESSON = ""  # Under it are the groups that a list named, and that share no work so far.
 
 
-def lms_user_ids(course: Course) -> dict[str, str]:
-    with open_gradebook(course) as db:
-        return dict(db.execute("SELECT id, coalesce(lms_user_id, '') FROM student"))
+@dataclass
+class Student:
+    id: str
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    lms_user_id: str = ""
+    section: str = ""
+    dropped: bool = False
+    # With its lesson where that is known, since Moodle numbers people afresh in each assignment.
+    keys: dict[Key, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def names(self) -> set[str]:
+        return {self.name, *self.known_in("name")} - {""}
+
+    def known_in(self, system: str) -> set[str]:
+        found = {value for kind, value in self.keys if kind == system}
+        return found | {self.email.casefold()} if system == "email" and self.email else found
 
 
-def student_names(db: Gradebook) -> dict[str, str]:
-    rows = db.execute("SELECT id, first_name, last_name FROM student")
-    return {student: " ".join(filter(None, name)) for student, *name in rows}
+class Roster:
+    """Everybody in the gradebook or in submitted/. Changes last once they are saved."""
 
+    def __init__(self, db: sqlite3.Connection, course: Course) -> None:
+        self.students: dict[str, Student] = {}
+        for *texts, dropped, keys in db.execute(
+            """SELECT id, first_name, last_name, email, lms_user_id, section, dropped, keys
+            FROM student LEFT JOIN svm_student USING (id)"""
+        ):
+            student = Student(*(text or "" for text in texts))
+            student.dropped = bool(dropped)
+            student.keys = {(kind, value): at for kind, value, at in json.loads(keys or "[]")}
+            self.students[student.id] = student
+        for folder in course.submitted.glob("*/"):
+            if folder.name.isprintable() and not folder.name.startswith((".", "__")):
+                self.students.setdefault(folder.name, Student(folder.name))
+        self.aliases = self._aliases()
+        for alias in self.aliases:
+            self.students.pop(alias, None)
+        self.groups: dict[str, Groups] = defaultdict(dict)
+        for lesson, name, member in db.execute("SELECT * FROM svm_member"):
+            self.groups[lesson].setdefault(name, set()).add(self.owner(member))
+        self.moves: list[tuple[str, str, str | None]] = []  # From, to, and one lesson or all.
+        self._saved = {student.id: _row(student) for student in self.students.values()}
 
-def save_students(course: Course, people: list[tuple[str, str, str, str]]) -> None:
-    """Adds what the gradebook lacks. Names that an instructor has entered stay."""
-    rows = [
-        (student, *(part or None for part in (*name.rpartition(" ")[::2], email, user_id)))
-        for student, name, email, user_id in people
-    ]
-    with open_gradebook(course) as db:
+    def _aliases(self) -> dict[str, str]:
+        """A folder that the exchange named by a login is that of the student with the login."""
+        owners = defaultdict(set)
+        for student in self.students.values():
+            for login in student.known_in("login") | student.known_in("email"):
+                owners[login].add(student.id)
+        by_login = {
+            student.id: min(found)
+            for student in self.students.values()
+            if not student.keys and len(found := owners[student.id.casefold()]) == 1
+            if student.id not in found
+        }
+        joined = {old: s.id for s in self.students.values() for old in s.known_in("id")}
+        return by_login | joined
+
+    def save(self, db: sqlite3.Connection) -> None:
+        changed = [row for s in self.students.values() if (row := _row(s)) != self._saved.get(s.id)]
         db.executemany(
             """INSERT INTO student (id, first_name, last_name, email, lms_user_id)
-            VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO UPDATE SET
-            first_name = iif(last_name IS NULL, coalesce(first_name, ?2), first_name),
-            last_name = coalesce(last_name, ?3), email = coalesce(email, ?4),
-            lms_user_id = coalesce(lms_user_id, ?5)""",
-            rows,
+            VALUES (?1, ?2, ?3, nullif(?4, ''), nullif(?5, '')) ON CONFLICT (id) DO UPDATE SET
+            first_name = ?2, last_name = ?3,
+            email = nullif(?4, ''), lms_user_id = nullif(?5, '')""",
+            [row[:5] for row in changed],
+        )
+        db.executemany(
+            "REPLACE INTO svm_student VALUES (?, ?, ?, ?)", [row[:1] + row[5:] for row in changed]
+        )
+        db.executemany("DELETE FROM svm_student WHERE id = ?", zip(self.aliases))
+        db.execute("DELETE FROM svm_member")
+        db.executemany(
+            "INSERT INTO svm_member VALUES (?, ?, ?)",
+            [
+                (lesson, name, member)
+                for lesson, groups in self.groups.items()
+                for name, members in groups.items()
+                for member in members
+            ],
+        )
+
+    def owner(self, folder: str) -> str:
+        """The student whose work is kept under this id."""
+        return self.aliases.get(folder, folder)
+
+    def stand_ins(self) -> dict[str, str]:
+        """The ids that are no person's, because an LMS named the work after a group; by id."""
+        names = {squashed(name): name for groups in self.groups.values() for name in groups}
+        members = {m for groups in self.groups.values() for ids in groups.values() for m in ids}
+        return {
+            student.id: names[key]
+            for student in (self.students.values() if names else ())
+            if (key := squashed(student.name or student.id)) in names
+            if student.id not in members and not student.email
+        }
+
+    def enrolled(self) -> list[Student]:
+        stand_ins = self.stand_ins()
+        students = (student for _, student in sorted(self.students.items()))
+        return [s for s in students if not s.dropped and s.id not in stand_ins]
+
+    def join(self, kept: Student, other: Student) -> None:
+        """All that was `other`'s is `kept`'s from now on."""
+        kept.keys = other.keys | kept.keys | {("id", other.id): ""}
+        kept.keys |= {("email", email): "" for email in other.known_in("email")}
+        kept.keys.pop(("id", kept.id), None)
+        if not kept.name:
+            kept.first_name, kept.last_name = other.first_name, other.last_name
+        for detail in ("email", "lms_user_id", "section"):
+            setattr(kept, detail, getattr(kept, detail) or getattr(other, detail))
+        del self.students[other.id]
+        self.aliases |= dict.fromkeys(kept.known_in("id"), kept.id)
+        self.aliases.pop(kept.id, None)
+        for members in (members for groups in self.groups.values() for members in groups.values()):
+            if other.id in members:
+                members.remove(other.id)
+                members.add(kept.id)
+        self.moves.append((other.id, kept.id, None))
+
+    def find(self, typed: str) -> Student:
+        """The student with this id, LMS id, login, email address or full name."""
+        if student := self.students.get(self.owner(typed)):
+            return student
+        everyone = self.students.values()
+        exact, loose = typed.strip().casefold(), spellings(typed)
+        found = [
+            s
+            for s in everyone
+            if exact in {s.id.casefold(), s.email.casefold(), s.lms_user_id} - {""}
+            or any(value == exact for system, value in s.keys if system not in ("name", "moodle"))
+        ] or [s for s in everyone if loose & {*map(squashed, {s.id, *s.names})}]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            ids = " or ".join(sorted(student.id for student in found))
+            raise CourseError(f"{typed!r} could be {ids}. Give one of these ids.")
+        raise CourseError(
+            f"There is no student {typed!r}. `svm-course roster` lists the class, and "
+            "`svm-course roster SHEET` adds those who have handed in nothing yet."
         )
 
 
-def find_student(course: Course, typed: str) -> str:
-    """The student with this id, LMS id, email address or full name."""
-    with open_gradebook(course) as db:
-        rows = db.execute("SELECT id, first_name, last_name, email, lms_user_id FROM student")
-        known = {student: [text or "" for text in rest] for student, *rest in rows}
-    for folder in course.submitted.glob("*/"):
-        known.setdefault(folder.name, [""] * 4)
-    if typed in known:
-        return typed
-    parts = words(typed)
-    # Canvas gives only `doejane`, so each place where the surname could start is tried.
-    spellings = {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
-    found = [
-        student
-        for student, (first, last, *ids) in known.items()
-        if spellings & {"".join(words(text)) for text in (student, first + " " + last, *ids)}
-    ]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise CourseError(f"{typed!r} could be {' or '.join(found)}. Give one of these ids.")
-    raise CourseError(
-        f"There is no student {typed!r}. Give the name of their folder in submitted/. "
-        "If they have handed in nothing yet, do this after collecting their work."
+def _row(student: Student) -> tuple[str | bool, ...]:
+    keys = json.dumps(sorted((*key, lesson) for key, lesson in student.keys.items()))
+    return (
+        *(student.id, student.first_name, student.last_name, student.email, student.lms_user_id),
+        *(student.section, student.dropped, keys),
+    )
+
+
+def forget_unused(db: sqlite3.Connection, ids: list[str]) -> None:
+    """Takes ids that were joined to others out of nbgrader's lists, unless they hold work."""
+    db.executemany(
+        """DELETE FROM student WHERE id = ?1
+        AND NOT EXISTS (SELECT 1 FROM submitted_assignment WHERE student_id = ?1)""",
+        zip(ids),
     )

@@ -12,6 +12,8 @@ from platformdirs import user_cache_path
 
 from autograder.gradebook.history import TRIGGERS
 
+# nbgrader keeps an extension as the time that lies so long after 1970.
+_DAYS = "coalesce(strftime('%s', {}extension) / 86400.0, 0)"
 # Each must be harmless when it is run again: all are run whenever this list has changed.
 ADDITIONS = (
     # How a submitted notebook was graded: from what, with what notes and diagnoses.
@@ -27,8 +29,24 @@ ADDITIONS = (
     # nbgrader has no place for a rate or a zone, nor for an extension before the work arrives.
     """CREATE TABLE IF NOT EXISTS late_policy (
         lesson TEXT PRIMARY KEY, timezone TEXT NOT NULL, percent_per_day REAL NOT NULL)""",
-    """CREATE TABLE IF NOT EXISTS granted_extension (
-        lesson TEXT, student TEXT, days REAL, until TEXT, PRIMARY KEY (lesson, student))""",
+    # The source is "typed", "lms" or "nbgrader". With no offset, `until` is on the lesson's clocks.
+    """CREATE TABLE IF NOT EXISTS svm_extension (
+        lesson TEXT, student TEXT, source TEXT, days REAL, until TEXT,
+        PRIMARY KEY (lesson, student, source))""",
+    # It has a row only while we copy our extensions into nbgrader's column.
+    "CREATE TABLE IF NOT EXISTS svm_copying (flag)",
+    f"""CREATE TRIGGER IF NOT EXISTS svm_extended AFTER UPDATE OF extension ON submitted_assignment
+        WHEN NEW.extension IS NOT OLD.extension AND NOT EXISTS (SELECT 1 FROM svm_copying) BEGIN
+        REPLACE INTO svm_extension SELECT name, NEW.student_id, 'nbgrader',
+            {_DAYS.format("NEW.")}, NULL FROM assignment WHERE id = NEW.assignment_id;
+        INSERT INTO svm_change (student, lesson, kind, before, after)
+            SELECT NEW.student_id, name, 'extension', {_DAYS.format("OLD.")}, {_DAYS.format("NEW.")}
+            FROM assignment WHERE id = NEW.assignment_id; END""",
+    """CREATE TABLE IF NOT EXISTS svm_student (
+        id TEXT PRIMARY KEY, section TEXT NOT NULL, dropped BOOLEAN, keys TEXT NOT NULL)""",
+    "CREATE TABLE IF NOT EXISTS svm_member (lesson TEXT, name TEXT, student TEXT)",
+    # Whose copy counts, where a group or a person has handed in several.
+    "CREATE TABLE IF NOT EXISTS svm_chosen (lesson TEXT, holder TEXT)",
     """CREATE TABLE IF NOT EXISTS svm_change (
         at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now')), who TEXT,
         student TEXT, lesson TEXT, kind TEXT NOT NULL, cell TEXT, before, after)""",
@@ -52,6 +70,15 @@ ADDITIONS = (
 )
 # Run once, on a gradebook that release 0.1.0 or nbgrader made.
 FROM_FIRST_RELEASE = (
+    "ALTER TABLE late_policy ADD COLUMN is_absolute BOOLEAN NOT NULL DEFAULT 0",
+    "CREATE TABLE IF NOT EXISTS granted_extension (lesson, student, days, until)",
+    f"""INSERT INTO svm_extension SELECT name, student_id, 'nbgrader', {_DAYS.format("")}, NULL
+        FROM submitted_assignment JOIN assignment a ON a.id = assignment_id
+        WHERE extension NOT NULL""",
+    """INSERT INTO svm_extension
+        SELECT lesson, student, 'typed', days, until || '+00:00' FROM granted_extension""",
+    "DROP TABLE granted_extension",
+    "UPDATE student SET first_name = '' WHERE first_name IS NULL AND last_name NOT NULL",
     """UPDATE grade SET needs_manual_grade = 0 WHERE nullif(manual_score, '') NOT NULL
         AND (SELECT name FROM base_cell WHERE id = cell_id) NOT IN (
         SELECT value FROM svm_record r, json_each(details, '$.recheck')

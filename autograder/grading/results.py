@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook, snapshot
-from autograder.gradebook.deadlines import Deadline, Lateness, apply_late_penalties, read_deadlines
+from autograder.gradebook.deadlines import Deadline, Lateness, apply_late_penalties, deadlines_in
 from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries
 from autograder.gradebook.marks_rubrics import follow_lesson
-from autograder.gradebook.roster import student_names
+from autograder.gradebook.roster import Roster, Student
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson
+from autograder.submissions.credit import Credit, credit
 from autograder.submissions.records import Arrival, Record
 from autograder.submissions.survey import Submission, Survey, survey_submitted
 from autograder.times import loaded
@@ -82,37 +83,71 @@ def read_results(
 ) -> list[Result]:
     """One result per student and lesson, sorted by student and then by lesson.
 
-    Students are those in the gradebook or in submitted/. Lessons default to those that anyone
+    Students are those of the roster who have not dropped. Lessons default to those that anyone
     has handed in. Work that is new or has changed since it was graded is `needs_review`.
     A run that has just looked through submitted/ can pass its `survey`.
     """
     sources = Lesson.load_all(course)
-    apply_late_penalties(course)
-    deadlines = read_deadlines(course)
     with open_gradebook(course) as db:
         survey = survey or survey_submitted(db, course, sources)
         for name in graded_lessons(db) & sources.keys():
             follow_lesson(db, sources[name])
+        roster = Roster(db, course)
+        apply_late_penalties(db, course, roster)
         with snapshot(db):
-            names = student_names(db)
+            deadlines = deadlines_in(db, course, roster)
             handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
-            chosen = [sources[name] for name in sorted({*(lessons or handed_in)} & sources.keys())]
-            entries = {lesson.name: read_entries(db, lesson.name) for lesson in chosen}
-    return [
-        replace(
-            _result(
-                student,
-                lesson,
-                deadlines[lesson.name],
-                entries[lesson.name].get(student),
-                survey.submissions.get((student, lesson.name)),
-            ),
-            student_name=names.get(student, ""),
-            holder=student,
+            names = sorted({*(lessons or handed_in)} & sources.keys())
+            entries = {name: read_entries(db, name) for name in names}
+            credits = {name: credit(db, roster, survey, name) for name in names}
+
+    def result_of(student: Student, name: str) -> Result:
+        credited = credits[name][student.id]
+        entry = entries[name].get(credited.holder) if credited.has_work else None
+        submission = survey.submissions.get((credited.holder, name)) if credited.has_work else None
+        result = _result(student.id, sources[name], deadlines[name], entry, submission)
+        return replace(
+            _held(result, credited),
+            student_name=student.name,
+            section=student.section,
+            group=" and ".join(credited.groups),
+            holder=credited.holder,
         )
-        for student in sorted({*names, *survey.students})
-        for lesson in chosen
-    ]
+
+    return [result_of(student, name) for student in roster.enrolled() for name in names]
+
+
+def _held(result: Result, credited: Credit) -> Result:
+    """With no score, if it is not clear that this is the work which the student handed in."""
+    lesson, student, record = result.lesson, result.student, result.record
+    if len(credited.groups) > 1:
+        reason = f"It is not clear which group this is for: {' or '.join(credited.groups)}."
+        advice = f"Give the right ones with `svm-course groups {lesson} --sheet FILE`."
+    elif credited.rivals:
+        reason = "Different work was handed in more than once."
+        advice = (
+            f"It is under {' and '.join(credited.rivals)}. "
+            f"Say which counts with `svm-course choose {lesson} ID`."
+        )
+    elif record and record.is_tied:
+        reason = "Two downloads hold different work, and neither is the later."
+        advice = "Download it again and collect that."
+    elif record and record.is_draft and not record.received:
+        reason = "This is a draft in Moodle, and was not submitted."
+        advice = f"To accept it, run `svm-course received {lesson} {student} TIME`."
+    else:
+        return result
+    return replace(
+        result,
+        status="needs_review",
+        score=None,
+        late_penalty=0.0,
+        notes=(reason,),
+        instructor_notes=(advice,),
+        exercises={},
+        written={},
+        marks={},
+    )
 
 
 def _result(

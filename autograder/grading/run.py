@@ -22,10 +22,12 @@ from autograder.gradebook.entries import (
     save_timestamps,
     save_verdict,
 )
+from autograder.gradebook.roster import Roster
 from autograder.lessons import freshness
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.releases import added_later
 from autograder.notebooks.settings import read_settings
+from autograder.submissions.credit import credit
 from autograder.submissions.survey import Submission, Survey, survey_submitted
 
 SECONDS_BETWEEN_SAVES = 0.5
@@ -85,15 +87,11 @@ def grade(
         with open_gradebook(course) as db:
             sources = Lesson.load_all(course)
             survey = survey_submitted(db, course, sources)
-            summary = RunSummary(survey)
+            roster, summary = Roster(db, course), RunSummary(survey)
             handed_in = {lesson for _, lesson in survey.submissions} | graded_lessons(db)
             must_probe = sandbox and not scheduler
             for name in sorted(handed_in.intersection(lessons or sources, sources)):
-                submissions = [
-                    submission
-                    for (student, lesson), submission in survey.submissions.items()
-                    if lesson == name and (students is None or student in students)
-                ]
+                submissions = _counted(db, roster, survey, name, students)
                 register(db, sources[name])
                 checks = checks_digest(course, sources[name])
                 due = submissions if force else _due(db, course, name, submissions, checks, seconds)
@@ -104,10 +102,23 @@ def grade(
                     )
                     _save(db, sources[name], track(verdicts, name, len(due)), summary)
                     must_probe = False
-        apply_late_penalties(course)
+            apply_late_penalties(db, course, Roster(db, course))
     finally:
         lock.release()
     return summary
+
+
+def _counted(
+    db: Gradebook, roster: Roster, survey: Survey, lesson: str, students: Collection[str] | None
+) -> list[Submission]:
+    """A group's work once, and none of those who have dropped."""
+    holders = {
+        credited.holder
+        for student, credited in credit(db, roster, survey, lesson).items()
+        if credited.is_settled
+        if students is None or student in students or credited.holder in students
+    }
+    return [s for s in survey.submissions.values() if s.lesson == lesson and s.student in holders]
 
 
 def checks_digest(course: Course, lesson: Lesson) -> str:

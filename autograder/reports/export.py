@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from autograder.grading.results import Result
+from autograder.gradebook.entries import Mark
+from autograder.grading.exercise_result import ExerciseResult
+from autograder.grading.results import Result, WrittenResult
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 MARKED_LATE = "The LMS marks this as late but gives no time, so no late penalty was applied."
@@ -22,22 +24,56 @@ STATUS_WORDS = {
 
 
 def as_json(results: Iterable[Result]) -> str:
-    objects = [
-        {
-            "student": result.student,
-            "lesson": result.lesson,
-            "status": result.status,
-            "score": result.score,
-            "max_score": result.max_score,
-            "exercises": {
-                name: {"score": part.score, "max_score": part.max_score, "feedback": part.feedback}
-                for name, part in result.exercises.items()
-            },
-            "notes": [*_penalty_note(result), *all_notes(result)],
-        }
-        for result in results
-    ]
-    return "[" + ",\n ".join(map(json.dumps, objects)) + "]\n"
+    return "[" + ",\n ".join(json.dumps(_described(result)) for result in results) + "]\n"
+
+
+def _described(result: Result) -> dict[str, Any]:
+    """The scores of the exercises and the written answers, less the penalty, are the score."""
+    lost = 0.0 if result.score is None else round(result.raw_score - result.score, 4)
+    return {
+        "student": result.student,
+        "name": result.student_name,
+        "section": result.section,
+        "group": result.group,
+        "lesson": result.lesson,
+        "status": result.status,
+        "score": result.score,
+        "max_score": result.max_score,
+        "late_penalty": lost,
+        "exercises": {
+            name: _part(result, part) | _feedback(part, result.marks.get(name))
+            for name, part in result.exercises.items()
+        },
+        "written": {
+            name: _part(result, part) | {"answer": part.answer}
+            for name, part in result.written.items()
+        },
+        "notes": [f"The score is after a late penalty of {lost:g} points."] * bool(lost)
+        + all_notes(result),
+    }
+
+
+def _part(result: Result, part: ExerciseResult | WrittenResult) -> dict[str, Any]:
+    mark = result.marks.get(part.name, Mark())
+    return {
+        "score": part.score,
+        "max_score": part.max_score,
+        "automatic_score": mark.automatic,
+        "manual_score": mark.manual,
+        "extra_credit": mark.extra_credit or 0.0,
+        "counted": part.counted,
+        "comment": part.comment,
+    }
+
+
+def _feedback(part: ExerciseResult, mark: Mark | None) -> dict[str, str]:
+    """The grader's words give its own score, so they step aside where a marker has changed it."""
+    if mark is None or part.score == mark.automatic:
+        return {"feedback": part.feedback}
+    return {
+        "feedback": f"{part.name}: {part.score:g} of {part.max_score:g} points, set by a marker.",
+        "automatic_feedback": part.feedback,
+    }
 
 
 def as_csv(results: Iterable[Result]) -> str:
@@ -46,10 +82,11 @@ def as_csv(results: Iterable[Result]) -> str:
         [
             *(result.student, result.student_name, result.lesson, result.status),
             *(result.score, result.max_score, result.late_penalty, " ".join(all_notes(result))),
+            *(result.section, result.group),
         ]
         for result in results
     )
-    return csv_text(header, rows)
+    return csv_text([*header, "section", "group"], rows)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -77,9 +114,3 @@ def all_notes(result: Result) -> list[str]:
     elif result.lateness.is_open:
         notes.append(TIME_UNKNOWN)
     return notes
-
-
-def _penalty_note(result: Result) -> list[str]:
-    if not result.late_penalty:
-        return []
-    return [f"The score is after a late penalty of {result.late_penalty:g} points."]

@@ -91,6 +91,7 @@ def _exercises(lesson: LessonFolder, scored: list[Result]) -> list[ExerciseSumma
     summaries = []
     for name in dict.fromkeys(name for result in scored for name in result.exercises):
         answers = [result.exercises[name] for result in scored if name in result.exercises]
+        answers = [answer for answer in answers if answer.counted] or answers
         mistakes = Counter(mistake for answer in answers for mistake in answer.mistakes)
         shares = Counter(map(_standing, answers))
         summaries.append(
@@ -117,6 +118,7 @@ def _written(scored: list[Result]) -> list[dict[str, Any]]:
     summaries = []
     for name in dict.fromkeys(name for result in scored for name in result.written):
         answers = [result.written[name] for result in scored if name in result.written]
+        answers = [answer for answer in answers if answer.counted] or answers
         marks = [answer.score for answer in answers if answer.score is not None]
         summaries.append(
             {

@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -34,8 +35,9 @@ class Unreadable(Exception):
 class DownloadedFile:
     parts: tuple[str, ...]
     size: int
-    modified: float  # When it reached this computer.
+    downloaded: float  # When it reached this computer.
     load: Callable[[], bytes]
+    packed: float = 0.0  # The time that the download gives it.
 
     @property
     def path(self) -> str:
@@ -63,7 +65,7 @@ def open_download(path: Path) -> Iterator[list[DownloadedFile]]:
         try:
             entries = _checked(path, _zip_entries(file, path.stat().st_mtime))
         except Unreadable as error:
-            raise CourseError(f"{path} {error}. Give the LMS's download, or a folder.") from error
+            raise CourseError(f"{path} {error}. Download it again, or give a folder.") from error
         total, packed = sum(entry.size for entry in entries), path.stat().st_size
         if total > max(EXPANSION_MATTERS_FROM, MAX_EXPANSION * packed):
             raise _too_large(path, entries)
@@ -72,7 +74,7 @@ def open_download(path: Path) -> Iterator[list[DownloadedFile]]:
 
 def inner_entries(entry: DownloadedFile) -> list[DownloadedFile]:
     """The files in a student's own zip."""
-    return _zip_entries(io.BytesIO(entry.read(MAX_INNER_ZIP)), entry.modified, entry.parts)
+    return _zip_entries(io.BytesIO(entry.read(MAX_INNER_ZIP)), entry.downloaded, entry.parts)
 
 
 def _checked(path: Path, entries: list[DownloadedFile]) -> list[DownloadedFile]:
@@ -105,7 +107,11 @@ def _folder_entries(root: Path) -> Iterator[DownloadedFile]:
                 status = path.lstat()
                 parts = _parts(path.relative_to(root).as_posix())
                 yield DownloadedFile(
-                    parts, status.st_size, status.st_mtime, partial(_read_file, path)
+                    parts,
+                    status.st_size,
+                    status.st_mtime,
+                    partial(_read_file, path),
+                    status.st_mtime,
                 )
 
 
@@ -116,7 +122,7 @@ def _read_file(path: Path) -> bytes:
 
 
 def _zip_entries(
-    file: BinaryIO, modified: float, inside: tuple[str, ...] = ()
+    file: BinaryIO, downloaded: float, inside: tuple[str, ...] = ()
 ) -> list[DownloadedFile]:
     try:
         try:
@@ -126,17 +132,29 @@ def _zip_entries(
             archive = zipfile.ZipFile(file)
     except DAMAGE as error:
         raise Unreadable("is not a zip, or is cut short") from error
+    # Where the end is missing, zipfile finds that of a student's own zip inside, and opens that.
+    if min((info.header_offset for info in archive.infolist()), default=file.seek(0, 2) - 22) > 0:
+        raise Unreadable("is cut short")
     if len(archive.infolist()) > MAX_FILES:
         raise Unreadable(f"holds more than {MAX_FILES:,} files")
     return [
         DownloadedFile(
-            inside + parts, info.file_size, modified, partial(_read_member, archive, info)
+            inside + parts,
+            info.file_size,
+            downloaded,
+            partial(_read_member, archive, info),
+            _time(info),
         )
         for info in archive.infolist()
         if (parts := _parts(info.filename))
         and not info.filename.endswith(("/", "\\"))
         and not any(map(is_clutter, parts))
     ]
+
+
+def _time(info: zipfile.ZipInfo) -> float:
+    """A zip that gives none says 1980."""
+    return time.mktime((*info.date_time, 0, 0, -1)) if info.date_time[0] > 1980 else 0
 
 
 def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:

@@ -118,4 +118,4 @@ class LessonSorter:
                 for path, why in attempt.others[:5]
             ]
             record.notes.append(" ".join([f"No notebook of {lesson} was handed in.", *reasons]))
-        return LessonAttempt(record, notebooks, attempt.modified)
+        return LessonAttempt(record, notebooks)

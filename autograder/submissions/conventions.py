@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,15 +10,13 @@ from itertools import takewhile
 
 from autograder.errors import CourseError
 from autograder.submissions.archives import MB, DownloadedFile, Unreadable
+from autograder.submissions.canvas_names import CanvasNames
 from autograder.submissions.folders import plain_reader
 from autograder.submissions.records import Owned, Record
 from autograder.times import parse_time
 
-CANVAS = re.compile(
-    r"(?:(?P<name>.*?)_)??(?:(?P<late>LATE|late)_)?(?P<id>[1-9]\d*|(?<![^_])anon_[^\W_]+)_"
-    r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
-)
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+# Those who are in no group share the "Default group", which has no number.
+MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 BLACKBOARD = re.compile(
     r"(?P<owner>.+?_.+?)_(?:attempt|[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
@@ -27,6 +25,8 @@ BRIGHTSPACE = re.compile(
     r"(?P<hour>\d{1,2})[:_h]?(?P<minute>\d\d)(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?: ?- ?(?P<file>.+))?"
 )
 LONGEST_NAME = 500
+
+Reader = Callable[[DownloadedFile], Owned | None]
 
 
 @dataclass
@@ -44,20 +44,31 @@ class Download:
     unowned: list[DownloadedFile]
 
 
-def sort_out(entries: list[DownloadedFile], lessons: list[str], zipped: bool) -> Download:
-    lms, owner_of = _convention(entries, lessons, zipped)
-    grouped: dict[str, dict[tuple[str, int], Attempt]] = defaultdict(dict)
+def sort_out(
+    entries: list[DownloadedFile],
+    lessons: list[str],
+    zipped: bool,
+    lms: str | None = None,
+    known_in_canvas: Collection[str] = (),
+) -> Download:
+    """By the convention of `lms`, or else by the one that the names follow."""
+    safe = [entry for entry in entries if not _is_unsafe(entry)]
+    canvas = CanvasNames(safe, lessons, known_in_canvas, is_certain=lms == "canvas")
+    readers = _readers(safe, canvas)
+    if lms is None and (lms := _convention(safe, readers)) == "canvas":
+        canvas.check_is_canvas()
+    if lms == "canvas":
+        canvas.check_readings()
+    owner_of = readers.get(lms) or plain_reader(safe, lessons, zipped)
+    grouped: dict[str, dict[str, Attempt]] = defaultdict(dict)
     unowned = []
-    owners = [(entry, None if _is_unsafe(entry) else owner_of(entry)) for entry in entries]
-    versions = _canvas_versions(owned for _, owned in owners if owned and owned[0].attachment)
-    for entry, owned in owners:
-        if owned is None:
+    for entry in entries:
+        if (owned := None if _is_unsafe(entry) else owner_of(entry)) is None:
             if not (lms == "brightspace" and entry.parts[-1] == "index.html"):
                 unowned.append(entry)
             continue
         record, name = owned
-        order = (record.sent, versions.get((record.lms_id, record.attachment), 0))
-        attempt = grouped[record.lms_id].setdefault(order, Attempt(record))
+        attempt = grouped[record.lms_id].setdefault(record.sent, Attempt(record))
         attempt.record.name = attempt.record.name or record.name
         if record.attachment > attempt.record.attachment:
             attempt.record = record
@@ -68,8 +79,9 @@ def sort_out(entries: list[DownloadedFile], lessons: list[str], zipped: bool) ->
 
 
 def is_lms_download(entries: list[DownloadedFile]) -> bool:
-    download = sort_out(entries, [], zipped=True)
-    return download.lms != "folder" and len(download.attempts) > 1
+    readers = _readers(entries, CanvasNames(entries, [], (), is_certain=False))
+    owner_of = readers.get(_convention(entries, readers), lambda entry: None)
+    return len({owned[0].lms_id for owned in map(owner_of, entries) if owned}) > 1
 
 
 def _is_unsafe(entry: DownloadedFile) -> bool:
@@ -77,20 +89,21 @@ def _is_unsafe(entry: DownloadedFile) -> bool:
     return absolute or ".." in entry.parts or max(map(len, entry.parts)) > LONGEST_NAME
 
 
-def _convention(
-    entries: list[DownloadedFile], lessons: list[str], zipped: bool
-) -> tuple[str, Callable[[DownloadedFile], Owned | None]]:
-    entries = [entry for entry in entries if not _is_unsafe(entry)]
+def _readers(entries: list[DownloadedFile], canvas: CanvasNames) -> dict[str, Reader]:
+    return {
+        "moodle": _moodle,
+        "brightspace": _brightspace,
+        "blackboard": _blackboard_reader(entries),
+        "canvas": canvas.owner_of,
+    }
+
+
+def _convention(entries: list[DownloadedFile], readers: dict[str, Reader]) -> str:
     work = [entry for entry in entries if entry.suffix in (".ipynb", ".zip")] or entries
-    for lms, owner_of in (
-        ("moodle", _moodle),
-        ("brightspace", _brightspace),
-        ("blackboard", _blackboard_reader(entries)),
-        ("canvas", _canvas_reader(entries)),
-    ):
+    for lms, owner_of in readers.items():
         if 2 * sum(owner_of(entry) is not None for entry in work) >= max(1, len(work)):
-            return lms, owner_of
-    return "folder", plain_reader(entries, lessons, zipped)
+            return lms
+    return "folder"
 
 
 def _first_match(
@@ -110,7 +123,9 @@ def _moodle(entry: DownloadedFile) -> Owned | None:
     # Moodle takes the participant id from the second field, so the name must be one field.
     name = match["name"].replace("_", " ")
     prefix = f"{name.lstrip('.~ ')}_{match['id']}_assignsubmission_file_"
-    return Record("moodle", match["id"], name, upload_prefix=prefix), file
+    return Record(
+        "moodle", match["id"] or name, name, upload_prefix=prefix * bool(match["id"])
+    ), file
 
 
 def _brightspace(entry: DownloadedFile) -> Owned | None:
@@ -126,7 +141,7 @@ def _brightspace(entry: DownloadedFile) -> Owned | None:
     return record, file
 
 
-def _blackboard_reader(entries: list[DownloadedFile]) -> Callable[[DownloadedFile], Owned | None]:
+def _blackboard_reader(entries: list[DownloadedFile]) -> Reader:
     """Titles and user names can both hold underscores. A receipt says where the user starts."""
     receipts = {}
     for entry in entries:
@@ -154,43 +169,3 @@ def _blackboard_reader(entries: list[DownloadedFile]) -> Callable[[DownloadedFil
         return record, file
 
     return owner_of
-
-
-def _canvas_reader(entries: list[DownloadedFile]) -> Callable[[DownloadedFile], Owned | None]:
-    """A student's own `hw_2_1_final.ipynb` fits too, but Canvas puts a class in one folder."""
-    users, uploads = defaultdict(set), []
-    for entry in entries:
-        if match := CANVAS.fullmatch(entry.parts[-1]):
-            users[entry.parts[:-1]].add(match["id"])
-            uploads.append(match.group("id", "attachment"))
-    alone = len({entry.parts[:-1] for entry in entries}) == 1
-    downloads = {folder for folder in users if len(users[folder]) > 1 or alone or not folder}
-    # The same ids on every file are a course's number, as in `cs_229_2_alice.ipynb`.
-    if len(uploads) > len(set(uploads)) == 1:
-        downloads = set()
-
-    def owner_of(entry: DownloadedFile) -> Owned | None:
-        match = CANVAS.fullmatch(entry.parts[-1])
-        if not match or entry.parts[:-1] not in downloads:
-            return None
-        late, attachment = bool(match["late"]), int(match["attachment"] or 0)
-        record = Record(
-            "canvas", match["id"], match["name"] or "", late=late, attachment=attachment
-        )
-        if attachment:
-            record.upload_prefix = match.string[: match.start("file")]
-        return record, match["file"] or entry.parts[-1]
-
-    return owner_of
-
-
-def _canvas_versions(files: Iterable[Owned]) -> dict[tuple[str, int], int]:
-    """Canvas names a file that is sent again `name-1`. The newest is 0, the one before is -1."""
-    uploads = defaultdict(list)
-    for record, name in files:
-        uploads[record.lms_id, re.sub(r"-\d+(?=\.\w+$)", "", name)].append(record.attachment)
-    return {
-        (user, attachment): -age
-        for (user, _), attachments in uploads.items()
-        for age, attachment in enumerate(sorted(attachments, reverse=True))
-    }

@@ -6,24 +6,23 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import tzinfo
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.gradebook.deadlines import Deadline
 from autograder.gradebook.names import shortened
+from autograder.submissions.recency import latest, merged
 from autograder.submissions.records import Record
 from autograder.submissions.unpacking import Found
-from autograder.times import loaded
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
+NO_NOTEBOOKS = hashlib.sha256().hexdigest()
 
 
 @dataclass
 class LessonAttempt:
     record: Record
     notebooks: list[Found]
-    modified: float
 
     def __post_init__(self) -> None:
         self.notebooks = list({found.digest: found for found in self.notebooks}.values())
@@ -39,112 +38,92 @@ def attempts_folder(course: Course) -> Path:
 
 
 class LessonFiling:
-    """One student's folder for one lesson."""
+    """One student's folder for one lesson, and their other attempts at it."""
 
     def __init__(
-        self, course: Course, student: str, lesson: str, deadline: Deadline, scratch: Path
+        self, course: Course, student: str, lesson: str, zone: tzinfo, scratch: Path
     ) -> None:
-        self.student, self.lesson, self.deadline, self.scratch = student, lesson, deadline, scratch
+        self.lesson, self.zone, self.scratch = lesson, zone, scratch
         self.folder = course.submitted / student / lesson
         self.earlier = attempts_folder(course) / student / lesson
 
     def receive(self, attempts: list[LessonAttempt]) -> str:
-        """Makes the last of these attempts the one to grade, unless a later one is here."""
-        attempts = [attempt for attempt in attempts if attempt.notebooks] or attempts
-        latest = attempts[-1]
-        # Sending the same notebook again does not make it late.
-        same = [a for a in attempts if a.record.digest == latest.record.digest]
-        latest.record.sent = same[0].record.sent
-        outcome = self._put(latest)
+        """Adds these to the attempts that are here, and makes the latest the one to grade."""
+        places, records = self._present()
+        before = next((digest for digest, place in places.items() if place == self.folder), None)
+        on_disk = _digest_of(self.folder)
+        incoming = {}
         for attempt in attempts:
-            if attempt.record.digest != latest.record.digest:
-                self._keep(attempt)
-        return outcome
+            # The instructor may have put this very work in place of what was collected.
+            digest = (
+                before if before and attempt.record.digest == on_disk else attempt.record.digest
+            )
+            record = replace(attempt.record, digest=digest)
+            records[digest] = merged(records.get(digest, record), record, self.lesson, self.zone)
+            incoming[digest] = attempt
+        with_work = [
+            record
+            for digest, record in records.items()
+            if digest != NO_NOTEBOOKS or (digest == before and on_disk != NO_NOTEBOOKS)
+        ]
+        best, *tied = latest(with_work or list(records.values()), self.lesson, self.zone)
 
-    def _put(self, new: LessonAttempt) -> str:
-        if not self.folder.exists():
-            self._write(new, self.folder)
-            return NEW
-        hashes = {hashlib.sha256(p.read_bytes()).hexdigest() for p in self.folder.glob("*.ipynb")}
-        old = Record.read(self.folder)
-        # The record's digest also counts, so that an instructor's repair to a file is not undone.
-        if new.record.digest in (_digest(hashes), old and old.digest):
-            _merged(old, new.record).stamp(self.folder, self.deadline.zone)
-            return UNCHANGED
-        if hashes and not (new.notebooks and (old is None or self._is_newer(new, old))):
-            self._keep(new)
-            return OLDER
-        self.earlier.mkdir(parents=True, exist_ok=True)
-        self.folder.rename(self._free_slot(old.digest if old else _digest(hashes)))
-        self._write(new, self.folder)
-        return REPLACED
+        existed = self.folder.exists()
+        is_same = best.digest in (before, on_disk) and existed
+        if existed and not is_same:
+            self.earlier.mkdir(parents=True, exist_ok=True)
+            places[before or ""] = self.folder.rename(self._free_slot(before or on_disk))
+        if is_same:
+            places[best.digest] = self.folder
+        elif best.digest in places:
+            self.folder.parent.mkdir(parents=True, exist_ok=True)
+            places[best.digest] = places[best.digest].rename(self.folder)
+        for digest, record in records.items():
+            record.is_tied = bool(tied) and record is best
+            if digest in places:
+                record.stamp(places[digest], self.zone)
+            elif record is best or digest != NO_NOTEBOOKS:
+                target = self.folder if record is best else self._free_slot(digest)
+                self._write(incoming[digest].notebooks, record, target)
+        if not is_same:
+            return REPLACED if existed else NEW
+        return UNCHANGED if best.digest in incoming else OLDER
 
-    def _is_newer(self, new: LessonAttempt, old: Record) -> bool:
-        record = new.record
-        if record.lms != "folder" and record.download_lesson != self.lesson:
-            # It came along with another lesson, as when a student zips their whole folder.
-            if record.download_lesson != old.download_lesson:
-                return False
-        elif old.lms != "folder" and old.download_lesson != self.lesson:
-            return True
-        if record.attachment and old.attachment and record.attachment != old.attachment:
-            return record.attachment > old.attachment
-        if record.sent and old.sent and record.sent != old.sent:
-            return self._instant(record.sent) > self._instant(old.sent)
-        # With no order to go by, work that was seen before is new again only in a fresh download.
-        seen = self._slot(record.digest).exists()
-        return not seen or new.modified > self._instant(old.collected).timestamp()
-
-    def _instant(self, text: str) -> datetime:
-        return loaded(text, self.deadline.zone)
-
-    def _keep(self, attempt: LessonAttempt) -> None:
-        if attempt.notebooks and not (slot := self._slot(attempt.record.digest)).exists():
-            self._write(attempt, slot)
-
-    def _slot(self, digest: str) -> Path:
-        return self.earlier / digest[:12]
+    def _present(self) -> tuple[dict[str, Path], dict[str, Record]]:
+        """By digest. A record keeps its digest, so an instructor's repair is not undone."""
+        places, records = {}, {}
+        for place in (*sorted(self.earlier.glob("*/")), self.folder):
+            record = Record.read(place)
+            # What release 0.1.0 set aside cannot be put in order, and stays aside.
+            if record and (record.downloaded or place == self.folder):
+                places[record.digest], records[record.digest] = place, record
+        return places, records
 
     def _free_slot(self, digest: str) -> Path:
-        slot = self._slot(digest)
+        slot = self.earlier / digest[:12]
         while slot.exists():
             slot = slot.with_name(slot.name + "+")
         return slot
 
-    def _write(self, attempt: LessonAttempt, target: Path) -> None:
+    def _write(self, notebooks: list[Found], record: Record, target: Path) -> None:
         """The folder appears whole or not at all."""
         draft = Path(tempfile.mkdtemp(dir=self.scratch)) / self.lesson
         draft.mkdir()
         taken: set[str] = set()
-        for found in attempt.notebooks:
+        for found in notebooks:
             # nbgrader's own commands look for a notebook under the lesson's name.
-            stem = self.lesson if len(attempt.notebooks) == 1 else _safe_stem(found.name)
+            stem = self.lesson if len(notebooks) == 1 else _safe_stem(found.name)
             while stem.casefold() in taken:
                 stem += "+"
             taken.add(stem.casefold())
             shutil.copyfile(found.copy, draft / f"{stem}.ipynb")
-        attempt.record.stamp(draft, self.deadline.zone)
+        record.stamp(draft, self.zone)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, target)
 
 
-def _merged(old: Record | None, new: Record) -> Record:
-    """The same work again: it keeps its first time, and takes the LMS's newest names."""
-    if old is None:
-        return new
-    if new.download_lesson != old.download_lesson and old.download_lesson:
-        nearer = bool(new.download_lesson) and new.download_lesson < old.download_lesson
-        if not nearer:
-            return old
-    if new.attachment < old.attachment or (new.lms == "folder" and old.lms != "folder"):
-        return old
-    return replace(
-        new,
-        sent=old.sent or new.sent,
-        collected=old.collected,
-        email=new.email or old.email,
-        late=False if old.late is False and old.attachment < new.attachment else new.late,
-    )
+def _digest_of(folder: Path) -> str:
+    return _digest(hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.glob("*.ipynb"))
 
 
 def _digest(hashes: Iterable[str]) -> str:

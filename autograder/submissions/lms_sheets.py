@@ -1,36 +1,58 @@
 """Where the students and the grades are in a Canvas gradebook and in a Moodle worksheet."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.submissions.table import Row, Table, plain_title, read_table
+from autograder.gradebook.identities import Person
+from autograder.gradebook.names import could_be_one, squashed
+from autograder.submissions.records import Record
+from autograder.submissions.table import Row, Table, is_legible, plain_title, read_table
 from autograder.times import parse_time
 
 LOGIN_TITLES = ("SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Username")
-# Spreadsheets turn 4711 into 4711.0, 4,711 or '4711.
-ID = re.compile(r"\D*(\d{1,3}(?:[,. \xa0]\d{3})+|\d+)(?:[.,]0{1,2})?")
+EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
+# Moodle's words for these two columns. Its other columns are found by their places.
+STATUS_TITLES = (
+    *("Status", "Statut", "Estado", "Estatus", "Estat", "Stato", "Stav", "Tila", "Durum"),
+    *("Állapot", "Stare", "Статус", "Κατάσταση", "状态", "狀態", "ステータス", "상태"),
+)
+GROUP_TITLES = (
+    *("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep", "Grupp", "Grup", "Grupa", "Ryhmä"),
+    *("Skupina", "Csoport", "Группа", "Група", "Ομάδα", "小组", "群組", "グループ", "모둠"),
+)
 
 
-@dataclass(frozen=True)
-class Person:
+@dataclass(frozen=True, eq=False)
+class Listed:
     row: Row
-    lms_id: str
-    logins: tuple[str, ...]
-    email: str = ""
+    person: Person
 
 
 class Sheet:
+    lms: str
+    description: str
     table: Table
-    people: list[Person]
+    name_columns: list[int | None]
+    listed: list[Listed]
 
-    def maximum(self, person: Person, column: int) -> str:
+    def __init__(self, path: Path) -> None:
+        self.table = read_table(path, self.is_header, self.description)
+
+    @staticmethod
+    def is_header(titles: list[str]) -> bool:
         raise NotImplementedError
 
-    def sent(self, person: Person) -> datetime | None:
-        return None
+    def maximum(self, row: Row, column: int) -> str:
+        raise NotImplementedError
+
+    @property
+    def people(self) -> list[Person]:
+        return [listed.person for listed in self.listed]
 
     def named_column(self, title: str) -> int:
         wanted = plain_title(title)
@@ -46,37 +68,54 @@ class Sheet:
             )
         return found[0]
 
-    def _people(self, id_column: int) -> list[Person]:
+    def _list(self, id_column: int, name_columns: list[int | None], group: int | None) -> None:
         logins = [self.table.column(title) for title in LOGIN_TITLES]
-        people = []
+        section = self.table.column("Section")
+        self.listed = []
         for row in self.table.body:
-            if re.fullmatch(r"\d[.,]?\d*E\+\d+", row[id_column], re.IGNORECASE):
-                raise CourseError(
-                    f"{self.table.name}, line {row.line}: a spreadsheet has rounded the id to "
-                    f"{row[id_column]}. Export the sheet again, and use it without saving it."
-                )
-            if match := ID.fullmatch(row[id_column]):
-                lms_id = re.sub(r"\D", "", match[1]).lstrip("0")
-                email = next((c for c in row.cells if re.fullmatch(r"[^\s@]+@[^\s@]+", c)), "")
-                known_as = (*(row[column] for column in logins), email)
-                people.append(Person(row, lms_id, tuple(filter(None, known_as)), email.casefold()))
-        if not people:
+            if not (match := re.fullmatch(r"\D*0*(\d+)", self.table.identifier(row, id_column))):
+                continue
+            name = ", ".join(filter(None, (row[column] for column in name_columns)))
+            email = next((cell for cell in map(str.strip, row.cells) if EMAIL.fullmatch(cell)), "")
+            known_as = (*(row[column].lstrip("'") for column in logins), email)
+            person = Person(
+                *(
+                    self.lms,
+                    match[1],
+                    name * is_legible(name),
+                    email.casefold() * is_legible(email),
+                ),
+                logins=tuple(login for login in known_as if login and is_legible(login)),
+                section=row[section] * is_legible(row[section]),
+                group=self.table.text(row, group).removeprefix("-"),
+                from_sheet=True,
+            )
+            self.listed.append(Listed(row, person))
+        if not self.listed:
             raise CourseError(f"{self.table.name} lists no students.")
-        return people
 
 
 class CanvasSheet(Sheet):
+    lms = "canvas"
+    description = "a Canvas gradebook export, which has the columns Student and ID"
+
     def __init__(self, path: Path) -> None:
-        self.table = read_table(
-            path,
-            lambda titles: "id" in titles and bool({"student", "lastname"} & set(titles)),
-            "a Canvas gradebook export, which has the columns Student and ID",
-        )
-        self.people = self._people(self.named_column("ID"))
-        self._points = next(
+        super().__init__(path)
+        self.name_columns = [self.table.column(t) for t in ("Student", "LastName", "FirstName")]
+        self._list(self.named_column("ID"), self.name_columns, None)
+        self.points = next(
             (row for row in self.table.body if "points possible" in map(plain_title, row.cells)),
             None,
         )
+
+    @staticmethod
+    def is_header(titles: list[str]) -> bool:
+        return "id" in titles and bool({"student", "lastname"} & set(titles))
+
+    @property
+    def people(self) -> list[Person]:
+        """Without the student whom Canvas makes up for its Student View."""
+        return [p for p in super().people if p.name.casefold() != "student, test"]
 
     def assignments(self) -> dict[int, str]:
         """The titles of the columns that take grades. Canvas ends each with its id."""
@@ -86,52 +125,102 @@ class CanvasSheet(Sheet):
             if (match := re.fullmatch(r"(.*?)\s*[(（]\d+[)）]", title, re.DOTALL))
         }
 
-    def maximum(self, person: Person, column: int) -> str:
-        if self._points is None:
+    def maximum(self, row: Row, column: int) -> str:
+        if self.points is None:
             raise CourseError(
                 f"{self.table.name} has lost its Points Possible row, which says what the grades "
                 "are out of. Export the gradebook again."
             )
-        return self._points[column]
+        return self.points[column]
 
 
 class MoodleSheet(Sheet):
     """Moodle translates its headers, but `Last modified (grade)` always names the grade column."""
 
+    lms = "moodle"
+    description = (
+        "a Moodle grading worksheet, which has the columns Identifier, Grade and "
+        "Last modified (grade), or their translations"
+    )
+
     def __init__(self, path: Path) -> None:
-        self.table = read_table(
-            path,
-            lambda titles: _grade_columns(titles) is not None,
-            "a Moodle grading worksheet, which has the columns Identifier, Grade and "
-            "Last modified (grade), or their translations",
-        )
-        titles = [plain_title(title) for title in self.table.header]
+        super().__init__(path)
+        table, titles = self.table, [plain_title(title) for title in self.table.header]
         columns = _grade_columns(titles)
         assert columns is not None
         self.grade_column, modified = columns
-        first = next(column for column, title in enumerate(titles) if title)
-        identifier = self.table.column("Identifier")
-        self.people = self._people(first if identifier is None else identifier)
-        self._maximum = self.table.column("Maximum grade")
+        self._maximum = table.column("Maximum grade")
         stem = _split(titles[modified])[0]
         self._sent = next(
             (c for c, title in enumerate(titles) if c != modified and _split(title)[0] == stem),
             None,
         )
+        identifier, name = table.column("Identifier"), table.column("Full name")
+        self._status, group = table.column(*STATUS_TITLES), table.column(*GROUP_TITLES)
+        if identifier is None:
+            identifier = next(column for column, title in enumerate(titles) if title)
+            if self._status is None and identifier + 1 < self.grade_column:
+                self._status = (self.grade_column if group is None else group) - 1
+            if name is None and identifier + 1 not in (self._status, self.grade_column):
+                name = identifier + 1
+        self.name_columns = [name]
+        self._list(identifier, self.name_columns, group)
 
-    def maximum(self, person: Person, column: int) -> str:
-        return person.row[column + 1 if self._maximum is None else self._maximum]
+    @staticmethod
+    def is_header(titles: list[str]) -> bool:
+        return _grade_columns(titles) is not None
 
-    def sent(self, person: Person) -> datetime | None:
-        text = person.row[self._sent]
-        if not re.search(r"\d", text):
+    def maximum(self, row: Row, column: int) -> str:
+        return row[column + 1 if self._maximum is None else self._maximum]
+
+    @cached_property
+    def groups(self) -> dict[str, list[Listed]]:
+        """By their squashed names. Only an assignment that is handed in by groups has any."""
+        groups = defaultdict(list)
+        for listed in self.listed:
+            if listed.person.group:
+                groups[squashed(listed.person.group)].append(listed)
+        return dict(groups)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Listed]:
+        return {listed.person.id: listed for listed in self.listed}
+
+    def authors(self, record: Record) -> list[Listed]:
+        """Whose folder this is. A group's bears the group's number, which is no participant's."""
+        if members := self.groups.get(squashed(record.name)):
+            return members
+        listed = self._by_id.get(record.lms_id)
+        return [listed] if listed and could_be_one(listed.person.name, record.name) else []
+
+    def sent(self, row: Row) -> datetime | None:
+        return self._time(row, row[self._sent]) if re.search(r"\d", row[self._sent]) else None
+
+    def is_draft(self, row: Row) -> bool:
+        """In each language, `Draft (not submitted)` is the one status with brackets."""
+        status = plain_title(self._status_parts(row)[0])
+        return status.startswith("draft") or status.endswith(")")
+
+    def extension(self, row: Row) -> datetime | None:
+        """`Extension granted until: …` comes last, and is the one remark with a date."""
+        remark = self._status_parts(row)[-1]
+        if not re.search(r"(?<!\d)\d{4}(?!\d)", remark):
             return None
+        worded = re.fullmatch(r"(?i)(?:[^\d]*[:：]|extension granted until)(.*)", remark)
+        return self._time(row, worded[1] if worded else remark)
+
+    def _status_parts(self, row: Row) -> list[str]:
+        return re.split(r"\s+-\s+(?=\D)|\s*\n\s*", row[self._status].rstrip("- "))
+
+    def _time(self, row: Row, text: str) -> datetime:
         try:
-            if not re.search(r"\d[:.h]\d\d(?![.\d])", text):
+            if not is_legible(text):
+                raise CourseError("This is not UTF-8. Use the worksheet as Moodle made it.")
+            if not re.search(r"\d ?[:.h时時] ?\d\d(?![.\d])", text):
                 raise CourseError(f"{text!r} has no time of day.")
             return parse_time(text)
         except CourseError as error:
-            raise CourseError(f"{self.table.name}, line {person.row.line}: {error}") from error
+            raise CourseError(f"{self.table.name}, line {row.line}: {error}") from error
 
 
 def _split(title: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """What `collect` leaves beside a submission: where it came from, and when."""
 
+import glob
 import json
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.gradebook.identities import Person, is_plain_id
 from autograder.times import loaded, nbgrader_timestamp, read_timestamp
 
 RECORD_FILE = "collected.json"
@@ -23,6 +25,12 @@ class Record:
     attachment: int = 0  # Canvas numbers uploads in the order of their arrival.
     late: bool | None = None  # The LMS's own word, where it gives one.
     sent: str = ""  # In ISO form. With no offset, it is on the clocks of the deadline's zone.
+    resent: str = ""  # The last time that the same work was sent.
+    received: str = ""  # The instructor's word on the time, which overrules the rest.
+    is_draft: bool = False  # Moodle's student has uploaded it, and has not pressed Submit.
+    packed: float = 0.0  # The time that its download gives the file.
+    downloaded: float = 0.0  # When that download reached this computer.
+    is_tied: bool = False  # Other work came in another download, and neither is the later.
     collected: str = ""
     download_lesson: str = ""  # The download's last lesson. Empty if this one came by mistake.
     digest: str = ""
@@ -39,12 +47,26 @@ class Record:
             raise CourseError(f"{path} is damaged. Delete it, and collect again.") from error
         # Release 0.1.0 kept lateness here as sentences.
         record.notes = [note for note in record.notes if "no late penalty was" not in note]
+        # It kept the instructor's time in `sent`, where an LMS's never has an offset.
+        if not record.downloaded and record.lms != "folder" and record.sent.endswith("+00:00"):
+            record.sent, record.received = "", record.received or record.sent
         return record
+
+    @property
+    def time(self) -> str:
+        return self.received or self.sent
+
+    @property
+    def person(self) -> Person:
+        is_an_id = self.lms == "folder" and is_plain_id(self.lms_id)
+        email = self.lms_id.casefold() if is_an_id and "@" in self.lms_id else self.email
+        name = "" if is_an_id else self.name
+        return Person(self.lms, self.lms_id, name, email, lesson=self.download_lesson)
 
     def stamp(self, folder: Path, zone: tzinfo) -> datetime | None:
         """Saves the record, and its time where nbgrader looks for it. Returns the time."""
         self.write(folder)
-        if sent := loaded(self.sent, zone) if self.sent else None:
+        if sent := loaded(self.time, zone) if self.time else None:
             write_timestamp(folder, sent)
         return sent
 
@@ -79,9 +101,10 @@ def read_arrival(folder: Path) -> Arrival:
     return Arrival(sent, record, tuple(problems))
 
 
-def read_records(course: Course, lesson: str = "*") -> dict[tuple[str, str], Record]:
+def read_records(course: Course, lesson: str = "") -> dict[tuple[str, str], Record]:
     """The record of every collected submission, by student and lesson."""
-    folders = sorted(path.parent for path in course.submitted.glob(f"*/{lesson}/{RECORD_FILE}"))
+    pattern = f"*/{glob.escape(lesson) if lesson else '*'}/{RECORD_FILE}"
+    folders = sorted(path.parent for path in course.submitted.glob(pattern))
     return {(f.parent.name, f.name): record for f in folders if (record := Record.read(f))}
 
 

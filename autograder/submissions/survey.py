@@ -65,12 +65,10 @@ class Survey:
         self._recogniser = Recogniser(lessons.values())
         self._signs = self._recogniser.digest()
         self.learned: dict[bytes, FileFacts] = {}
-        self.students: list[str] = []
         self.submissions: dict[tuple[str, str], Submission] = {}
         self.unplaced: list[str] = []  # Paths below submitted/.
         for entry in _entries(course.submitted) if course.submitted.is_dir() else []:
             if entry.is_dir() and entry.name.isprintable():
-                self.students.append(entry.name)
                 self._sort(Path(entry.path))
             else:
                 self.unplaced.append(entry.name)

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -50,11 +51,12 @@ class Table:
     mark: str
     separator: str
     rows: list[Row] = field(repr=False)
-    header_index: int
+    header_index: int  # Below zero if there is none.
 
     @property
     def header(self) -> list[str]:
-        return [cell.strip() for cell in self.rows[self.header_index].cells]
+        cells = self.rows[self.header_index].cells if self.header_index >= 0 else []
+        return [cell.strip() for cell in cells]
 
     @property
     def body(self) -> list[Row]:
@@ -65,16 +67,42 @@ class Table:
         found = [plain_title(title) for title in self.header]
         return next((found.index(t) for t in map(plain_title, titles) if t in found), None)
 
+    def text(self, row: Row, column: int | None) -> str:
+        """A cell that is to be kept, and so must be read rightly."""
+        if not is_legible(row[column]):
+            raise CourseError(
+                f"{self.name}, line {row.line}: this is not UTF-8, so its letters could be read "
+                "in several ways. Save the file as CSV UTF-8."
+            )
+        return " ".join(unicodedata.normalize("NFC", row[column]).split())
+
+    def identifier(self, row: Row, column: int | None) -> str:
+        """Spreadsheets turn 4711 into 4711.0, 4,711 or '4711."""
+        text = " ".join(row[column].split()).lstrip("'")
+        if re.fullmatch(r"\d[.,]?\d*E\+\d+", text, re.IGNORECASE):
+            raise CourseError(
+                f"{self.name}, line {row.line}: a spreadsheet has rounded the id to {text}. "
+                "Export the sheet again, and use it without saving it."
+            )
+        number = re.fullmatch(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,]0{1,2})?", text)
+        return re.sub(r"\D", "", number[1]) if number else text
+
     def to_bytes(self) -> bytes:
         text = "".join(row.written for row in self.rows)
         return (self.mark + text).encode(self.encoding, "surrogateescape")
+
+
+def is_legible(text: str) -> bool:
+    return not any("\udc80" <= character <= "\udcff" for character in text)
 
 
 def plain_title(title: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
+def read_table(
+    path: Path, is_header: Callable[[list[str]], bool], expected: str, or_one_column: bool = False
+) -> Table:
     """The table whose header `is_header` accepts. `expected` describes it, for the error."""
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise CourseError(f"{path} is over {MAX_SHEET_BYTES >> 20} MB, too large for {expected}.")
@@ -93,6 +121,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
             if is_header([plain_title(cell) for cell in row.cells]):
                 rows = list(_rows(text, separator))
                 return Table(str(path), encoding, marked[: -len(text)], separator, rows, index)
+    if or_one_column and not any(separator in text for separator in SEPARATORS):
+        return Table(str(path), encoding, "", ",", list(_rows(text, ",")), -1)
     raise CourseError(f"{path} does not look like {expected}.")
 
 

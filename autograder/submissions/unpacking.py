@@ -1,7 +1,7 @@
 """Finds the notebooks among what a student handed in, inside their own zips too."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -31,7 +31,6 @@ class Found:
 @dataclass
 class Unpacked:
     record: Record
-    modified: float = 0.0
     notebooks: list[Found] = field(default_factory=list)
     others: list[tuple[str, str]] = field(default_factory=list)  # Each path, and what it is.
     allowance: int = archives.MAX_PER_STUDENT
@@ -46,7 +45,10 @@ class Unpacker:
         self._allowance = archives.MAX_DOWNLOAD
 
     def unpack(self, attempt: Attempt) -> Unpacked:
-        unpacked = Unpacked(attempt.record, max((e.modified for _, e in attempt.files), default=0))
+        unpacked = Unpacked(attempt.record)
+        files = [entry for _, entry in attempt.files]
+        attempt.record.packed = max((entry.packed for entry in files), default=0)
+        attempt.record.downloaded = max((entry.downloaded for entry in files), default=1)
         for name, entry in attempt.files:
             self._look_at(name, entry, unpacked, depth=0)
         self._allowance -= sum(found.copy.stat().st_size for found in unpacked.notebooks)
@@ -75,7 +77,7 @@ class Unpacker:
         size = sum(max(e.size, MB) for e in wanted if e.size <= archives.MAX_INNER_ZIP)
         if size > unpacked.allowance:
             raise Unreadable("holds too many notebooks and zips, or too large ones")
-        names = [DownloadedFile(e.parts[len(entry.parts) :], 0, 0, bytes) for e in wanted]
+        names = [replace(e, parts=e.parts[len(entry.parts) :]) for e in wanted]
         if unpacked.record.lms == "folder" and is_lms_download(names):
             raise Unreadable("is a whole class's download: collect it by itself")
         unpacked.allowance -= size

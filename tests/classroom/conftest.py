@@ -1,3 +1,4 @@
+import json
 from itertools import count
 
 import pytest
@@ -5,7 +6,7 @@ from typer.testing import CliRunner
 
 from autograder.cli import app
 from autograder.submissions.collect import collect
-from tests.classroom.helpers import tiny_course, zipped
+from tests.classroom.helpers import ONE, tiny_course, zipped
 
 
 @pytest.fixture
@@ -37,3 +38,33 @@ def run(course, monkeypatch):
     return lambda *words: (
         CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).output
     )
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    numbers = count()
+
+    def write(text):
+        path = tmp_path / f"sheet-{next(numbers)}.csv"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def graded(run, download):
+    def grade(files, *options):
+        run("collect", download(files), *options)
+        return run("grade", "--no-sandbox")
+
+    return grade
+
+
+@pytest.fixture
+def exported(run):
+    def export(field="score", lesson=ONE):
+        rows = json.loads(run("export", lesson, "--format", "json"))
+        return {row["student"]: row[field] for row in rows}
+
+    return export

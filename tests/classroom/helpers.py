@@ -1,10 +1,12 @@
 """A course of three tiny lessons, graded by assert cells, and downloads made of its notebooks."""
 
+import csv
 import io
 import json
 import zipfile
 
 from autograder.course import Course
+from autograder.gradebook.database import open_gradebook
 
 ONE, TWO, THREE = "01_doubling", "02_halving", "03_squaring"
 FUNCTIONS = {ONE: ("double", "2 * x"), TWO: ("halve", "x / 2"), THREE: ("square", "x * x")}
@@ -74,3 +76,32 @@ def handed_in(course):
         )
         for folder in course.submitted.glob("*/*/")
     }
+
+
+def mark(course, points):
+    """What formgrader writes when the written answers are marked."""
+    with open_gradebook(course) as db:
+        db.execute(
+            """UPDATE grade SET manual_score = ?, needs_manual_grade = 0
+            WHERE cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown')""",
+            [points],
+        )
+
+
+def worksheet(rows):
+    """Moodle's, from rows of number, name, email, status, time and perhaps group."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    people = ["Identifier", "Full name", "Email address", "Status", "Group"][: len(rows[0]) - 1]
+    times = ["Last modified (submission)", "Last modified (grade)"]
+    writer.writerow([*people, "Grade", "Maximum grade", *times])
+    for number, name, email, status, sent, *group in rows:
+        writer.writerow(
+            [f"Participant {number}", name, email, status, *group, "", "10.00", sent, "-"]
+        )
+    return out.getvalue()
+
+
+def column(path, title):
+    with path.open(encoding="utf-8", newline="") as file:
+        return [row[title] for row in csv.DictReader(file)]

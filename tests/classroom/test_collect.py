@@ -1,7 +1,9 @@
 """Messy, repeated and oversized downloads."""
 
+import io
 import os
 import struct
+import zipfile
 
 import pytest
 
@@ -32,7 +34,6 @@ def test_a_students_own_zip_is_searched(course, take):
     "files",
     [
         {attempt(9): A, attempt(11): C, attempt(10): B},
-        {"ann_1_93_hw-2.ipynb": C, "ann_1_91_hw.ipynb": A, "ann_1_92_hw-1.ipynb": B},
         {f"1-5 - Ann - Jan 4, 2027 {t}/x.ipynb": n for t, n in
          [("905 AM", A), ("101 PM", C), ("1230 PM", B)]},
     ],
@@ -188,14 +189,23 @@ def test_a_download_inside_a_folder_is_not_taken_for_one_student(course, take):
     assert [key for key, notebooks in handed_in(course).items() if notebooks] == [f"cy/{ONE}"]
 
 
+def cut_after_an_inner_zip():
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w") as archive:
+        archive.writestr("ann_1_91_w.zip", zipped({"homework/a.ipynb": A}))
+        archive.writestr("bo_2_92_a.ipynb", B)
+    return whole.getvalue()[: int(0.7 * whole.tell())]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (zipped({"ann/a.ipynb": A})[:-30], "cut short"),
+        (cut_after_an_inner_zip(), "cut short"),
         (zipped({}), "nobody's work"),
         (zipped({"ann/a.ipynb": "{}"}), "--lesson"),
     ],
-    ids=["truncated", "empty", "unrecognised"],
+    ids=["truncated", "truncated after a zip", "empty", "unrecognised"],
 )
 def test_a_useless_download_gets_its_reason(course, tmp_path, content, message):
     (tmp_path / "x.zip").write_bytes(content)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.names import slug
 from autograder.grading.results import read_results
@@ -14,7 +15,7 @@ from autograder.submissions.collect import collect
 from autograder.submissions.conventions import sort_out
 from autograder.submissions.records import read_records
 from autograder.submissions.schedule import set_deadline
-from tests.classroom.helpers import ONE, TWO, handed_in, work, zipped
+from tests.classroom.helpers import ONE, TWO, handed_in, untouched, work, zipped
 
 A, B = work(by="a"), work(by="b")
 RECEIPT = "Name: Ann Lee (a_lee)\nAssignment: Lab_1\n"
@@ -187,3 +188,39 @@ def test_any_name_gives_a_safe_id_and_the_right_participant(name):
     assert list(sort_out([entry], [ONE], zipped=True).attempts) == ["77"]
     assert 0 < len(slug(name).encode()) <= 80
     assert not set(slug(name)) & set('/\\.*?[]=+@,;:"<>| ')
+
+
+def test_canvas_zips_one_attempt_so_a_blank_copy_does_not_replace_the_work(graded, exported):
+    graded({"ann_1_91_hw.ipynb": A, "ann_1_92_hw-2.ipynb": untouched(ONE)})
+    assert exported() == {"ann-1": 8}
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [
+        ("team_3_1234_98765_hw.ipynb", "team-3-1234"),
+        ("team_3_LATE_1234_98765_7_hw.ipynb", "team-3-1234"),
+        ("3_1234_98765_hw.ipynb", "3-1234"),
+        ("doe_1234_98765_2027_hw.ipynb", "doe-1234"),
+    ],
+)
+def test_numbers_in_canvas_names_are_told_apart_by_the_rest_of_the_class(take, name, student):
+    assert (student, ONE) in take({name: A, "ng_77_98001_hw.ipynb": B}).outcomes
+
+
+def test_a_canvas_name_with_two_readings_waits_for_the_gradebook(course, take, sheet):
+    files = {"team_3_1234_98765_hw.ipynb": A}
+    with pytest.raises(CourseError, match=r"user 3, or from 1234.*--sheet"):
+        take(files)
+    take(files, worksheet=sheet('Student,ID\nPoints Possible,\n"Doe, Jo",1234'))
+    assert handed_in(course) == {f"doejo-1234/{ONE}": [A]}
+
+
+def test_names_that_only_look_like_canvas_need_the_system_named(course, run, download):
+    path = download({"ann_2027_1_hw.ipynb": A, "bo_2027_2_hw.ipynb": B})
+    with pytest.raises(CourseError, match="--lms canvas or --lms folder"):
+        run("collect", path)
+    with pytest.raises(CourseError, match="as Moodle names them"):
+        run("collect", path, "--lms", "moodle")
+    run("collect", path, "--lms", "folder")
+    assert set(handed_in(course)) == {f"ann_2027_1_hw/{ONE}", f"bo_2027_2_hw/{ONE}"}

@@ -1,20 +1,21 @@
 """Penalties, from the LMS's download through real grading to both exports."""
 
 import csv
-import json
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from dateutil import tz
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder import times
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.deadlines import Deadline
 from autograder.reports.export import MARKED_LATE
-from tests.classroom.helpers import ONE, TWO, work
+from tests.classroom.helpers import ONE, TWO, mark, work, worksheet
 
 # Due at 23:59 in New York, on the night before summer time begins there.
 DUE = ("due", "1", "2021-03-13 23:59", "--timezone", "America/New_York", "--penalty", "10%")
@@ -27,40 +28,11 @@ SENT = {
 FILES = {f"Lab_{who}_attempt_2021-{when}_a.ipynb": work(by=who) for who, when in SENT.items()}
 
 
-@pytest.fixture
-def graded(run, download):
-    def grade(files=FILES):
-        run("collect", download(files))
-        run("grade", "--no-sandbox")
-
-    return grade
-
-
-@pytest.fixture
-def exported(run, tmp_path):
-    def export(field="score"):
-        run("export", "--format", "json", "-o", tmp_path / "grades.json")
-        rows = json.loads((tmp_path / "grades.json").read_bytes())
-        return {row["student"]: row[field] for row in rows if row["lesson"] == ONE}
-
-    return export
-
-
-def mark(course, points):
-    """What formgrader writes when a written answer is marked."""
-    with open_gradebook(course) as db:
-        db.execute(
-            """UPDATE grade SET manual_score = ?, needs_manual_grade = 0
-            WHERE cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown')""",
-            [points],
-        )
-
-
 def test_each_day_begun_costs_a_share_of_full_marks_whatever_is_marked(
     course, run, graded, exported
 ):
     run(*DUE)
-    graded()
+    graded(FILES)
     assert exported() == {"ann": 8, "bo": 7, "cy": 5, "di": 0}
     mark(course, 2)
     assert exported() == {"ann": 10, "bo": 9, "cy": 7, "di": 0}
@@ -71,7 +43,7 @@ def test_each_day_begun_costs_a_share_of_full_marks_whatever_is_marked(
 
 
 def test_a_deadline_set_after_grading_gives_the_same_scores(run, graded, exported):
-    graded()
+    graded(FILES)
     run(*DUE)
     assert exported() == {"ann": 8, "bo": 7, "cy": 5, "di": 0}
 
@@ -80,7 +52,7 @@ def test_extensions_before_and_after_the_work_arrives(run, graded, exported, tak
     take({"Lab_cy_attempt_2021-03-01-00-00-00_a.ipynb": work(TWO)})
     run(*DUE)
     assert "Mon 15 Mar 2021, 23:59 EDT" in run("extend", "1", "CY", "--days", "2")
-    graded()
+    graded(FILES)
     run("extend", "1", "di", "--until", "1 May 2021")
     assert exported() == {"ann": 8, "bo": 7, "cy": 7, "di": 8}
     run("extend", "1", "cy", "--days", "0")
@@ -103,10 +75,59 @@ def test_canvas_lateness_is_flagged_until_its_time_is_entered(run, graded, expor
 
 def test_a_due_date_changed_in_formgrader_is_followed(course, run, graded, exported):
     run(*DUE)
-    graded()
+    graded(FILES)
     with open_gradebook(course) as db:
         db.execute("UPDATE assignment SET duedate = '2021-03-16 00:00:00.000000'")
     assert exported() == {"ann": 8, "bo": 8, "cy": 7, "di": 0}
+
+
+def test_a_standing_allowance_holds_for_every_lesson_and_can_be_taken_back(
+    run, graded, exported, sheet
+):
+    run("roster", sheet("id\nbo\ncy"))
+    run("extend", "all", "cy", "--days", "2")
+    run(*DUE)
+    graded(FILES)
+    assert exported()["cy"] == 7
+    run("extend", "1", "cy", "--days", "1")
+    assert exported()["cy"] == 7
+    run("extend", "all", "cy", "--days", "0")
+    assert exported()["cy"] == 6
+
+
+def test_an_extension_through_nbgrader_replaces_ours_until_we_give_another(
+    course, run, graded, exported
+):
+    run(*DUE)
+    graded(FILES)
+    run("extend", "1", "cy", "--days", "1")
+    with open_gradebook(course) as db:
+        db.execute("UPDATE submitted_assignment SET extension = '1970-01-04 00:00:00.000000'")
+    assert exported()["cy"] == 8
+    assert "extension: 3 days" in run("history", "bo").replace("0 days -> ", "")
+    run("extend", "1", "cy", "--days", "0")
+    assert exported()["cy"] == 5
+
+
+def test_typed_times_stay_when_the_zone_is_named_afterwards(run, graded, exported):
+    run(*DUE[:3], "--timezone", "UTC", "--penalty", "10")
+    run("due", "2", "2021-03-13 23:59 +00:00")
+    graded(FILES)
+    run("extend", "1", "bo", "--until", "2021-03-14 01:00")
+    run("received", "1", "di", "2021-03-13 23:00")
+    listed = run("due", "--timezone", "America/New_York")
+    assert "13 Mar 2021, 23:59 EST" in listed and "13 Mar 2021, 18:59 EST" in listed
+    assert exported() == {"ann": 8, "bo": 8, "cy": 5, "di": 8}
+
+
+def test_a_system_zone_with_no_name_is_never_stored(course, run, monkeypatch):
+    monkeypatch.setattr(times, "get_localzone", tz.tzlocal)
+    with pytest.raises(CourseError, match="--timezone"):
+        run(*DUE[:3])
+    run(*DUE)
+    with open_gradebook(course) as db:
+        db.execute("UPDATE late_policy SET timezone = 'local'")  # As release 0.1.0 did.
+    assert "is due" in run("due", "1")
 
 
 def test_nbgrader_autograde_and_export_agree(course, run, take):
@@ -131,6 +152,8 @@ def test_nbgrader_autograde_and_export_agree(course, run, take):
     [
         (("due", "1", "2021-03-14 02:30"), "clocks change"),
         (("due", "1", "--timezone", "EST"), "no time zone"),
+        (("due", "1", "9999-12-31"), "Cannot read"),
+        (("extend", "all", "2", "--until", "2021-04-01"), "takes --days"),
         (("due", "1", "--penalty", "nan"), "0 to 100"),
         (("extend", "1", "nobody", "--days", "1"), "no student"),
         (("extend", "1", "Ann Lee", "--days", "1"), "leeann-1 or leeann-2"),
@@ -176,3 +199,37 @@ def test_moodle_from_download_to_worksheet(course, run, download, tmp_path):
     run("collect", archive, "--sheet", sheet)
     run(*export)
     assert filled.read_bytes().decode() == text.format("10.00", "9.00")
+
+
+def test_moodles_extensions_are_honoured_and_its_drafts_held(course, run, graded, exported, sheet):
+    sunday = "Sunday, 14 March 2021, 9:00 PM"
+    statuses = {
+        "Ann": "Submitted for grading - Extension granted until: Monday, 15 March 2021, 9:00 AM",
+        "Bo": "Draft (not submitted) - ",
+        "Cy": "Submitted for grading - 21 hours 1 min late",
+        "Di": "Zur Bewertung abgegeben - Verlängerung bis: Montag, 15. März 2021, 09:00",
+        "Ed": "Brouillon (non remis)",
+    }
+    rows = [(n, name, "", status, sunday) for n, (name, status) in enumerate(statuses.items(), 1)]
+    run(*DUE)
+    files = {f"{name}_{n}_assignsubmission_file/a.ipynb": work() for n, name, *_ in rows}
+    graded(files, "--sheet", sheet(worksheet(rows)))
+    assert exported() == {"ann": 8, "bo": None, "cy": 7, "di": 8, "ed": None}
+    assert "svm-course received" in exported("notes")["bo"][1]
+    run("received", "1", "bo", "2021-03-13 10:00")
+    assert exported()["bo"] == 8
+
+
+def test_a_stale_worksheet_is_noticed_and_then_corrected(course, run, graded, exported, sheet):
+    stale, right = (
+        sheet(worksheet([(1, "Ann", "", "Submitted", f"{day} March 2021, 9:00 PM")]))
+        for day in (12, 14)
+    )
+    files = {"Ann_1_assignsubmission_file/a.ipynb": work()}
+    run(*DUE)
+    graded(files, "--sheet", stale)
+    mark(course, 2)
+    assert "1 changed in Moodle" in run("export", "--format", "moodle", "--sheet", right)
+    for path in (right, stale):
+        graded(files, "--sheet", path)
+        assert exported() == {"ann": 9}

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from autograder.errors import CourseError
 from autograder.grading.results import Result, read_results
 from autograder.reports import sheets
+from autograder.reports.columns import lessons_in
 from autograder.submissions.schedule import set_deadline
 from autograder.submissions.table import read_table
 from tests.classroom.helpers import ONE, TWO, work
@@ -36,6 +37,7 @@ lines, ""quoted""."
 "Participant 14","Di Pi",Submitted,,10.00,-,-,
 """
 SHEETS = {"canvas": CANVAS, "moodle": MOODLE}
+NAMES = ["Ann Léa", "Bo Ng", "Cy Oz", "Di Pi", "Ed Qu"]
 STANDINGS = {
     11: ("graded", 7.5),
     12: ("graded", 0.0),
@@ -49,10 +51,10 @@ STANDINGS = {
 def fill(course, take, tmp_path, monkeypatch):
     def fill(lms, content, lessons=None, column=None, change=lambda results: results, late=""):
         names = {
-            "canvas": f"s_{late}{{0}}_9{{0}}_a.ipynb",
-            "moodle": "s_{}_assignsubmission_file/a",
+            "canvas": f"{{1}}_{late}{{0}}_9{{0}}_a",
+            "moodle": "{1}_{0}_assignsubmission_file/a",
         }
-        take({names[lms].format(number): work() for number in STANDINGS})
+        take({names[lms].format(*person): work() for person in zip(STANDINGS, NAMES, strict=True)})
         results = [
             replace(result, status=status, score=score)
             for result, (status, score) in zip(
@@ -99,7 +101,7 @@ def test_what_is_left_out_is_counted(fill):
         "  Left 4 unfilled: 1 awaiting marks, 1 needing review, 1 excused, 1 not handed in."
     )
     without_ed = CANVAS.replace(",15,", ",99,")
-    assert fill("canvas", without_ed).messages[-1] == "  1 not in the sheet: s-15."
+    assert fill("canvas", without_ed).messages[-1] == "  1 not in the sheet: ed-qu-15."
 
 
 def test_a_translated_worksheet_is_read(fill):
@@ -125,8 +127,12 @@ def test_extra_credit_is_cut_to_what_moodle_takes(fill):
     assert filled.content.decode() == MOODLE.format("10.00", "")
 
 
-def test_work_from_the_exchange_is_matched_by_login(fill):
-    filled = fill("canvas", CANVAS, change=lambda _: [Result("BNG", ONE, "graded", 4.0, 10.0)])
+def test_work_from_the_exchange_is_matched_by_login(fill, course):
+    def from_the_exchange(_):
+        (course.submitted / "BNG").mkdir(exist_ok=True)
+        return [Result("BNG", ONE, "graded", 4.0, 10.0)]
+
+    filled = fill("canvas", CANVAS, change=from_the_exchange)
     assert filled.content.decode() == CANVAS.format("", "4.00")
 
 
@@ -144,6 +150,37 @@ def test_the_worksheet_clears_those_who_were_on_time(fill, course):
     assert fill("moodle", sheet).content.decode() == sheet.format("7.50", "")
 
 
+def test_a_shared_column_waits_for_all_its_lessons(fill):
+    sheet = CANVAS.replace("Doubling", "Doubling and halving")
+    filled = fill("canvas", sheet)
+    assert filled.content.decode() == sheet.format("", "")
+    assert f"  Nobody has handed in {TWO} yet." in filled.messages
+
+
+@pytest.mark.parametrize(
+    ("title", "lessons"),
+    [
+        *((title, [ONE]) for title in ("Lesson 1", "SVM 01", "HW3: The doubling", ONE)),
+        *((title, [ONE]) for title in ("Lesson 1: All about double", "lesson 1 – Doubling")),
+        *((title, [ONE, TWO]) for title in ("Lessons 1 and 2", "Lesson 1-2", "Halving + doubling")),
+        *((title, ["hw1"]) for title in ("HW 1", "hw01")),
+        *((title, []) for title in ("Midterm", "Homework 1", "Lesson 1 reading quiz", "Lesson 10")),
+        *(
+            (title, [])
+            for title in ("Doubling exam", "Lesson 2: doubling", "Lessons 1 & 7", "HW 11")
+        ),
+    ],
+)
+def test_a_title_names_lessons_only_beyond_doubt(title, lessons):
+    headings = {ONE: "1. All about double", TWO: "Halving", "hw1": "First homework"}
+    assert lessons_in(title, headings) == lessons
+
+
+def test_moodle_may_write_three_decimals(fill):
+    sheet = MOODLE.replace("10.00", "100.000")
+    assert fill("moodle", sheet).content.decode() == sheet.format("75.00", "0.00")
+
+
 def test_the_column_can_be_named(fill):
     sheet = CANVAS.replace("Doubling", "Homework")
     assert fill("canvas", sheet, column="homework").content.decode() == sheet.format("7.50", "0.00")
@@ -151,7 +188,7 @@ def test_the_column_can_be_named(fill):
 
 def test_lessons_that_share_a_column_are_added_up(fill):
     def with_another(results):
-        return [*results, Result("007", TWO, "graded", 2.5, 10.0)]
+        return [*results, Result("ann-lea-11", TWO, "graded", 2.5, 10.0)]
 
     filled = fill("canvas", CANVAS, [ONE, TWO], "Doubling", with_another)
     assert filled.content.decode() == CANVAS.format("5.00", "")
@@ -162,6 +199,7 @@ def test_lessons_that_share_a_column_are_added_up(fill):
     [
         ("canvas", CANVAS.replace("Doubling", "Homework"), "--column TITLE from: Quiz 1, Homework"),
         ("canvas", CANVAS.replace("Quiz 1", "Lesson 1"), "could go in 'Lesson 1' or 'Doubling'"),
+        ("canvas", "Student,ID,Midterm (7)\nPoints Possible,,10\nAnn,11,9", "from: Midterm"),
         ("canvas", CANVAS.replace(",11,", ",1.1E+13,"), "line 4: a spreadsheet has rounded"),
         ("canvas", CANVAS.replace("10.00", "1.000"), "not a clear number"),
         ("canvas", CANVAS.replace("Points Possible", ""), "lost its Points Possible"),
@@ -171,7 +209,7 @@ def test_lessons_that_share_a_column_are_added_up(fill):
         ("moodle", MOODLE.replace("Participant 1", "Participant 9"), "another assignment"),
         ("moodle", MOODLE.replace("10.00", "Pass Fail"), "not a clear number"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unclear_sheet_is_refused_with_its_cause(fill, lms, sheet, message):
     with pytest.raises(CourseError, match=message):
