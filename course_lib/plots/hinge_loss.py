@@ -95,8 +95,9 @@ def plot_two_losses(
     fig, (wide, close) = figure(1, 2, size=(8.6, 3.4))
     for axes, leads in ((wide, np.linspace(-3, 4, 141)), (close, np.linspace(0.5, 5, 91))):
         samples = [np.array([lead, 0.0]) for lead in leads]
-        axes.plot(leads, [hinge(scores, 0) for scores in samples], color=BLUE, label="hinge")
-        axes.plot(leads, [softmax(s, 0) for s in samples], "--", color=ORANGE, label="softmax")
+        hinges, softmaxes = (np.ravel([loss(s, 0) for s in samples]) for loss in (hinge, softmax))
+        axes.plot(leads, hinges, color=BLUE, label="hinge")
+        axes.plot(leads, softmaxes, "--", color=ORANGE, label="softmax")
         axes.set(xlabel="lead of the true class over its one rival", ylabel="loss")
     wide.set_title("Both charge bad mistakes at the same rate")
     close.set_title("Close up: only the hinge reaches 0")

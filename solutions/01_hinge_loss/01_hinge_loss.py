@@ -19,7 +19,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import hinge_loss as plots
 from course_lib.widgets.hinge_loss import explore_scores
 
@@ -188,7 +188,8 @@ hidden_check("prediction_tiny_weights")
 
 # %% tags=["experiment"]
 def data_loss(W, X, y, delta=1.0):
-    losses = [hinge_loss_single(x @ W, label, delta) for x, label in zip(X, y, strict=True)]
+    scores = np.asarray(X) @ W
+    losses = [hinge_loss_single(s, label, delta) for s, label in zip(scores, y, strict=True)]
     return np.mean(losses)
 
 
@@ -210,7 +211,7 @@ if ready("hinge_loss_single", "prediction_tiny_weights"):
 if ready("add_bias_column", "hinge_loss_single"):
     X1 = add_bias_column(X)
     for k in (0.1, 0.25, 0.5, 1, 1000):
-        predictions = np.argmax(X1 @ (k * W), axis=1)
+        predictions = np.argmax(np.asarray(X1) @ (k * W), axis=1)
         print(f"k = {k:<5} predictions {predictions}   data loss {data_loss(k * W, X1, y):.3f}")
 
 
@@ -325,7 +326,6 @@ hidden_check("softmax_loss_single")
 if ready("hinge_loss_single", "softmax_loss_single"):
     plots.plot_two_losses(hinge_loss_single, softmax_loss_single)
 
-
 # %% [markdown]
 # The picture is for a sample with just one rival. On the left, the two losses agree about bad mistakes: both rise by about 1 for each point of lead lost. The close-up on the right shows where they part. Softmax gets ever closer to 0 and never arrives. The hinge arrives, at a lead of 1, and stays.
 
@@ -373,6 +373,15 @@ if ready("hinge_loss_single", "softmax_loss_single"):
 # | reg | `reg` | number | the strength of the penalty | regularisation strength, $\lambda$ |
 #
 # We can now say how bad a matrix $W$ is. Lesson 2 finds the direction in which it gets better.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam has no computer. Each run of this cell sets a small problem with fresh numbers, on a sample's scores, its hinge loss, the whole loss, and the `reg` that goes with another margin. Work it out on paper, and then run `practice.answer("1/8")` in a new cell, with your own answer between the quotes. You will be told whether it is right, and shown the working. No points depend on it.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("01")
+
 
 # %% [markdown]
 # ## Challenge

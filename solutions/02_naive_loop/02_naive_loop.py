@@ -19,7 +19,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import naive_loop as plots
 from course_lib.reference.hinge_loss import add_bias_column, hinge_loss_single
 from course_lib.widgets.naive_loop import explore_descent
@@ -339,7 +339,6 @@ if ready("svm_loss_naive"):
             f"{min(curve[-10:]):.2f}, highest {max(curve[-10:]):.2f}"
         )
 
-
 # %% [markdown]
 # The smallest rate is safe but slow. The largest uses exactly the same, correct, gradient, and never settles.
 #
@@ -386,6 +385,15 @@ if ready("svm_loss_naive"):
 # | $\eta$ | number | the learning rate | learning rate, step size |
 #
 # Our loops were quick enough for 90 points. Lesson 3 gets them ready for 50,000 photographs.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam has no computer. Each run of this cell sets a small problem with fresh numbers, on the gradient for the scores and for the weights, one entry of the full gradient, and a step of descent. Answer with `practice.answer("...")`.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("02")
+
 
 # %% [markdown]
 # ## Challenge

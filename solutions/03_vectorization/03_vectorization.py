@@ -21,7 +21,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import vectorization as plots
 from course_lib.reference.naive_loop import svm_loss_naive
 from course_lib.widgets.vectorization import explore_product
@@ -288,7 +288,7 @@ hidden_check("coefficient_matrix")
 
 # %% tags=["experiment"]
 if ready("margin_matrix", "coefficient_matrix"):
-    M = margin_matrix(scores, y)
+    M = np.asarray(margin_matrix(scores, y))
     plots.plot_matrices({"M: the costs": M, "A: their slopes": coefficient_matrix(M, y)}, y)
 
 # %% [markdown]
@@ -397,7 +397,6 @@ if ready("svm_loss_vectorized", "svm_loss_naive"):
     )
     plots.plot_race(sizes, looped, vectorized)
 
-
 # %% [markdown]
 # The times depend on your computer, but the shapes should not. For one sample there is little to choose between the two. The vectorized line then stays nearly flat for a while, and ends up rising in step with the loop's, far below it. On logarithmic axes, a constant gap means a constant *ratio*.
 #
@@ -452,6 +451,15 @@ if ready("svm_loss_vectorized", "svm_loss_naive"):
 # | $A$ | `coefficient_matrix` | $(N, C)$ | the slopes of those costs | upstream gradient, $\partial \ell / \partial S$ |
 #
 # Fast code is harder to read than a loop, and we have seen how quietly it can go wrong. Lesson 4 shows how to test any gradient against its own loss.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam has no computer. Each run of this cell sets a small problem with fresh numbers, on the shape of a broadcast, a fancy index, the margin matrix, and an entry of the gradient. Answer with `practice.answer("...")`.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("03")
+
 
 # %% [markdown]
 # ## Challenge

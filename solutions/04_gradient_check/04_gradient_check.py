@@ -21,7 +21,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import gradient_check as plots
 from course_lib.progress import progress
 from course_lib.reference.vectorization import margin_matrix, svm_loss_vectorized
@@ -518,6 +518,15 @@ hidden_check("wrong_suspects")
 # | | `sampled_check` | testing a few random entries | sparse gradient check |
 #
 # We have a fast gradient, and good reason to trust it. Lesson 5 puts it to work on photographs.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam has no computer. Each run of this cell sets a small problem with fresh numbers, on a central difference, a relative error, a slope along a direction, and a difference across a kink. Answer with `practice.answer("...")`.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("04")
+
 
 # %% [markdown]
 # ## Challenge

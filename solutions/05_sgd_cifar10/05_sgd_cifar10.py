@@ -22,9 +22,9 @@ from functools import cache
 
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.data import load_cifar10_or_digits, load_digits
-from course_lib.data.rows import by_row_numbers
+from course_lib.loss_functions import as_loss_fn, by_row_numbers
 from course_lib.models.sweep import train_grid
 from course_lib.plots import sgd_cifar10 as plots
 from course_lib.progress import progress
@@ -140,7 +140,6 @@ if ready("preprocess", "predict"):
     W_random = np.random.default_rng(0).normal(size=W_zero.shape)
     print(f"digits: random weights get {accuracy(W_random, digit_samples(), y_digits):.1%} right")
 
-
 # %% [markdown]
 # With ten classes, blind guessing gets about one in ten right. That is the figure to beat.
 #
@@ -157,9 +156,12 @@ if ready("preprocess", "predict"):
 # No pair gives 2, and one even has the wrong sign. But the six estimates add up to 12, so on average they give exactly 2. The samples that we ask are called a **minibatch**. Here are two entries of the real gradient on the digits, estimated from 300 random minibatches of each of three sizes.
 
 # %% tags=["experiment"]
+svm_loss = as_loss_fn(svm_loss_vectorized)  # lesson 3's loss, ready for any training loop
+
+
 def two_slopes(rows):
-    _, dW = svm_loss_vectorized(W_zero, X_digits[rows], y_digits[rows], 0.0)
-    return np.asarray(dW)[[36, 21], 0]  # two pixels' weights for class 0
+    _, dW = svm_loss(W_zero, X_digits[rows], y_digits[rows], 0.0)
+    return dW[[36, 21], 0]  # two pixels' weights for class 0
 
 
 if ready("preprocess", "svm_loss_vectorized"):
@@ -248,8 +250,8 @@ hidden_check("train_sgd")
 
 # %% tags=["experiment"]
 def train_on_digits(learning_rate, batch_size, reg=50.0):
-    return train_sgd(
-        svm_loss_vectorized,
+    W, losses = train_sgd(
+        svm_loss,
         W_zero,
         digit_samples(),
         y_digits,
@@ -259,12 +261,13 @@ def train_on_digits(learning_rate, batch_size, reg=50.0):
         batch_size=batch_size,
         rng=np.random.default_rng(0),
     )
+    return np.asarray(W), np.ravel(losses)
 
 
 if ready("preprocess", "predict", "train_sgd", "svm_loss_vectorized"):
     W, losses = train_on_digits(learning_rate=1e-6, batch_size=16)
     print(
-        f"digits: first loss {np.ravel(losses)[0]:.2f}, training "
+        f"digits: first loss {losses[0]:.2f}, training "
         f"accuracy {accuracy(W, digit_samples(), y_digits):.1%}"
     )
     plots.plot_losses(losses, digits.name)
@@ -338,8 +341,9 @@ def train_in_stages(loss_fn, W, X, y, rates, **settings):
     snapshots, history = [], []
     for rate in rates:
         W, stage_losses = train_sgd(loss_fn, W, X, y, learning_rate=rate, rng=rng, **settings)
+        W = np.asarray(W)
         snapshots.append(W)
-        history.extend(stage_losses)
+        history.extend(np.ravel(stage_losses))
     return snapshots, history
 
 
@@ -352,7 +356,7 @@ if ready("preprocess", "train_sgd", "svm_loss_vectorized"):
     X_digits, curves = digit_samples(), {}
     for label, rates in schedules.items():
         snapshots, _ = train_in_stages(
-            svm_loss_vectorized,
+            svm_loss,
             W_zero,
             X_digits,
             y_digits,
@@ -361,7 +365,7 @@ if ready("preprocess", "train_sgd", "svm_loss_vectorized"):
             num_iters=15,
             batch_size=16,
         )
-        curves[label] = [svm_loss_vectorized(W, X_digits, y_digits, 50.0)[0] for W in snapshots]
+        curves[label] = [svm_loss(W, X_digits, y_digits, 50.0)[0] for W in snapshots]
     plots.plot_schedules(curves, every=15, name=digits.name)
 
 # %% [markdown]
@@ -465,7 +469,7 @@ hidden_check("best_setting")
 
 # %% tags=["experiment", "dataset"]
 def loss_on_pixels(W, batch, labels, reg):
-    return svm_loss_vectorized(W, np.asarray(preprocess(batch, mean_image)), labels, reg)
+    return svm_loss(W, preprocess(batch, mean_image), labels, reg)
 
 
 @cache
@@ -525,7 +529,6 @@ if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
 if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectorized"):
     plots.plot_confusion(predict_test_set(), data)
 
-
 # %% [markdown]
 # On CIFAR-10 the mistakes are far from random. Airplanes are taken for ships, which share their blue surroundings; automobiles and trucks are mixed up, and so are cats and dogs. Birds, cats and deer fare worst. More training would not mend this. The limit lies in comparing raw pixels with one template, and lesson 10 lifts it by giving the same SVM better features.
 
@@ -575,6 +578,15 @@ if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectori
 # | $p$ | `p` | an accuracy | accuracy; $1 - p$ is the error rate |
 #
 # This ends Part I: you have built a classifier from its loss to its test score. Part II returns to two classes, and asks what the margin means in geometry, and how to find the best weights exactly.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam has no computer. Each run of this cell sets a small problem with fresh numbers, on a centred sample, a critical rate, the batch size for a given noise, and the error of an accuracy. Answer with `practice.answer("...")`.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("05")
+
 
 # %% [markdown]
 # ## Challenge
@@ -627,10 +639,9 @@ def loss_after(steps):
 
     def gradient(W):
         rows = rng.integers(len(X), size=16)
-        return np.asarray(svm_loss_vectorized(W, X[rows], y_digits[rows], 50.0)[1])
+        return svm_loss(W, X[rows], y_digits[rows], 50.0)[1]
 
-    W = np.asarray(descend_on_budget(gradient, W_zero, 50.0, steps))
-    return np.asarray(svm_loss_vectorized(W, X, y_digits, 50.0)[0]).item()
+    return svm_loss(descend_on_budget(gradient, W_zero, 50.0, steps), X, y_digits, 50.0)[0]
 
 
 if ready("preprocess", "descend_on_budget", "svm_loss_vectorized"):

@@ -6,6 +6,7 @@ Each test starts where a student does who has run the whole blank notebook.
 import ast
 import traceback
 from functools import wraps
+from itertools import zip_longest
 
 import nbformat
 import numpy as np
@@ -14,21 +15,26 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from autograder.course import Course
 from autograder.lessons.variants import answer_source, define
-from course_lib.checking.key import visible_key
+from course_lib.checking.finding import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.checking.rule import Prediction
+from course_lib.plots import style
 from tests.shipped import LESSONS, exercises_of, gallery_of
 
+EXERCISES = {exercise.name: exercise for lesson in LESSONS for exercise in exercises_of(lesson)}
 QUICK = {"01_hinge_loss", "02_naive_loop", "03_vectorization", "05_sgd_cifar10"}
+
+
+class BlankCanvas(FigureCanvasAgg):
+    def draw(self):
+        self.renderer = self.get_renderer()
 
 
 @pytest.fixture(autouse=True)
 def small_and_unpainted(monkeypatch, tmp_path):
     """The digits stand in for CIFAR-10. Figures are made, but painting them is most of the cost."""
     monkeypatch.setenv("SVM_COURSE_DATA", str(tmp_path))
-    monkeypatch.setattr(
-        FigureCanvasAgg, "draw", lambda self: setattr(self, "renderer", self.get_renderer())
-    )
+    monkeypatch.setattr(style, "FigureCanvasAgg", BlankCanvas)
 
 
 def waits_for(source):
@@ -48,20 +54,20 @@ class BlankRun:
         self.models = {e.name: define(e, answer_source(e)) for e in exercises_of(lesson)}
         self.waiting = [source for source in cells if waits_for(source)]
 
-    def trouble(self, source, **stand_ins):
-        """What goes wrong in the cell when only the answers that it waits for are written."""
+    def troubles(self, cells, answers):
+        """What goes wrong in the cells when the answers that they wait for are written."""
         self.names.clear()
         self.names.update(self.after_run)
         for value in self.after_run.values():
             getattr(value, "cache_clear", lambda: None)()
-        answers = self.models | stand_ins
-        self.names.update({name: answers[name] for name in waits_for(source) & answers.keys()})
+        awaited = set().union(*map(waits_for, cells))
+        self.names.update({name: answers[name] for name in awaited & answers.keys()})
         self.names["ready"] = lambda *names: True
-        try:
-            exec(source, self.names)
-        except Exception:
-            return f"{source}\n{traceback.format_exc(limit=-2)}"
-        return ""
+        for source in cells:
+            try:
+                exec(source, self.names)
+            except Exception:
+                yield f"{source}\n{traceback.format_exc(limit=-2)}"
 
 
 def each_lesson(quick):
@@ -74,7 +80,8 @@ def each_lesson(quick):
 def test_a_waiting_cell_runs_alone(lesson):
     run = BlankRun(lesson)
     assert run.waiting
-    assert not "\n".join(filter(None, map(run.trouble, run.waiting)))
+    troubles = [text for source in run.waiting for text in run.troubles([source], run.models)]
+    assert not troubles, "\n".join(troubles)
 
 
 def recast(function, form):
@@ -86,32 +93,38 @@ def recast(function, form):
     return answer
 
 
+# Real answers to these lessons' exercises come in such forms.
+PART_ONE = LESSONS[:5]
 FORMS = {
     "lists": lambda value: np.asarray(value).tolist(),
     "matrices": lambda value: np.atleast_2d(value).view(np.matrix),
 }
 
 
-def other_answers(lesson, models):
-    """The gallery's right answers, and the models' results in other forms that a check accepts."""
-    for entry in gallery_of(lesson).entries:
-        if entry.right:
-            yield entry.exercise, entry.function.__name__, entry.function
-    for exercise in exercises_of(lesson):
-        for label, form in FORMS.items():
-            answer = recast(models[exercise.name], form)
-            report = run_check(visible_key(exercise.name), {exercise.name: answer})
-            if report.score == report.max_score and not issubclass(exercise.rule, Prediction):
-                yield exercise.name, label, answer
+def other_answers(name, lesson):
+    """The model's results in other forms that the check accepts, and the gallery's right answers.
+
+    An earlier lesson's function, which a student brings along, is tried in those forms alone.
+    """
+    exercise, answers = EXERCISES[name], {}
+    for label, form in FORMS.items() if lesson in PART_ONE else ():
+        answer = recast(define(exercise, answer_source(exercise)), form)
+        report = run_check(visible_key(name), {name: answer})
+        if report.score == report.max_score and not issubclass(exercise.rule, Prediction):
+            answers[label] = answer
+    entries = (e for e in gallery_of(lesson).entries if e.right and e.exercise == name)
+    answers |= {entry.function.__name__: entry.function for entry in entries}
+    return [(name, label, answer) for label, answer in answers.items()]
 
 
 @each_lesson({"01_hinge_loss"})
 def test_every_right_answer_works_in_the_experiments(lesson):
-    run = BlankRun(lesson)
-    troubles = [
-        f"{name}, as {label}, in:\n{trouble}"
-        for name, label, answer in other_answers(lesson, run.models)
-        for source in run.waiting
-        if name in waits_for(source) and (trouble := run.trouble(source, **{name: answer}))
-    ]
+    run, troubles = BlankRun(lesson), []
+    awaited = sorted(set().union(*map(waits_for, run.waiting)))
+    # One run tries a new answer to every exercise that has one left.
+    for answers in zip_longest(*(other_answers(name, lesson) for name in awaited)):
+        tried = {name: answer for name, _, answer in filter(None, answers)}
+        labels = {name: label for name, label, _ in filter(None, answers)}
+        cells = [source for source in run.waiting if waits_for(source) & tried.keys()]
+        troubles += [f"With {labels}:\n{text}" for text in run.troubles(cells, run.models | tried)]
     assert not troubles, "\n".join(troubles)

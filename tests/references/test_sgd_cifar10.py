@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC, LinearSVR
 
 from course_lib.checking.rules.sgd_cifar10_challenge import Budget, objective
-from course_lib.data.rows import by_row_numbers
+from course_lib.loss_functions import by_row_numbers
 from course_lib.models.sweep import train_grid
 from course_lib.reference import sgd_cifar10 as reference
 from course_lib.reference.vectorization import svm_loss_vectorized
