@@ -80,7 +80,7 @@ def grade(
         f"Not graded: submitted/{path} is not in a folder STUDENT/LESSON."
         for path in summary.survey.unplaced
     ]
-    for line in lines:
+    for line in [*lines, *summary.warnings]:
         say(line)
 
 

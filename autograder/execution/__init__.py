@@ -26,5 +26,5 @@ def run_jobs(
     if scheduler:
         return run_on_cluster(shared, jobs, sandbox, scheduler)
     if sandbox:
-        probe_sandbox()
+        probe_sandbox(shared.private)
     return run_locally(shared, jobs, sandbox, workers)

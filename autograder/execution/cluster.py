@@ -79,7 +79,7 @@ def _thread_count(client: Any, address: str) -> int:
 def _run(run_id: str, shared: SharedInputs, job: _Parcel, sandbox: bool) -> Outcome:
     if getattr(_warm, "run_id", None) != run_id:
         if sandbox:
-            probe_sandbox()
+            probe_sandbox(shared.private)
         if hasattr(_warm, "stack"):
             _warm.stack.close()
         _warm.stack = ExitStack()

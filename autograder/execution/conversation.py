@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from autograder.errors import CourseError
-from autograder.execution.guest.leftovers import empty
 from autograder.execution.jobs import Limit, Limits
 from autograder.execution.launch import Child, Slot
 from autograder.execution.watchdog import Allowance, Watchdog
@@ -18,6 +17,13 @@ LONGEST_REPLY = 32 << 20
 
 class CannotStart(CourseError):
     """No student code has run: the fault is the machine's or the course's."""
+
+    def __init__(self, complaint: str) -> None:
+        super().__init__(complaint)
+        self.complaint = complaint
+
+    def __str__(self) -> str:
+        return f"Python could not be prepared for student code: {self.complaint}"
 
 
 class Ungradable(Exception):
@@ -77,19 +83,17 @@ class Conversation:
 
 @contextmanager
 def converse(slot: Slot, limits: Limits) -> Iterator[Conversation]:
-    """A fresh process in an empty scratch folder. It is dead when the block ends."""
-    child, watchdog = slot.start(), None
-    try:
-        greeting = child.replies.readline()
-        if not greeting:
-            raise CannotStart(f"Python could not be prepared for student code: {slot.complaint()}")
-        watchdog = Watchdog(json.loads(greeting), slot.scratch, limits)
-        yield Conversation(child, watchdog)
-    finally:
-        if watchdog:
-            watchdog.stop()
-        for close in (child.end, child.requests.close, child.replies.close):
-            with suppress(OSError):
-                close()
-        with suppress(FileNotFoundError):
-            empty(slot.scratch)
+    """A fresh process in a fresh scratch folder. It is dead when the block ends."""
+    with slot.workplace():
+        child, watchdog = slot.start(), None
+        try:
+            if not (greeting := child.replies.readline()):
+                raise CannotStart(slot.complaint())
+            watchdog = Watchdog(json.loads(greeting), slot.scratch, limits)
+            yield Conversation(child, watchdog)
+        finally:
+            if watchdog:
+                watchdog.stop()
+            for close in (child.end, child.requests.close, child.replies.close):
+                with suppress(OSError):
+                    close()

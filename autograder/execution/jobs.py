@@ -48,6 +48,7 @@ class SharedInputs:
     # The answers that must be functions. Scratch work that overwrites one is undone.
     functions: tuple[str, ...] = ()
     limits: Limits = Limits()
+    private: tuple[str, ...] = ()  # Folders to keep student code out of, besides the usual ones.
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
-from autograder.execution.guest.leftovers import remove
 from autograder.execution.jobs import SharedInputs
 from autograder.execution.stage import Stage
 
@@ -33,6 +32,7 @@ class Slot:
     """A place where one child runs at a time."""
 
     scratch: Path
+    workplace: Callable[[], AbstractContextManager[None]]
     start: Callable[[], Child]
     # The last line that the guest printed before student code began.
     complaint: Callable[[], str]
@@ -42,13 +42,12 @@ class Slot:
 def open_slots(shared: SharedInputs, count: int, sandbox: bool) -> Iterator[list[Slot]]:
     if sandbox and not CAN_FORK:
         raise OSError("the sandbox needs Linux")
-    stage = Stage(shared, count, sandbox)
     with ExitStack() as stack:
-        stack.callback(remove, stage.folder)
+        stage = Stage(shared, count, sandbox, stack)
         log = stack.enter_context((stage.folder / "log").open("a+b"))
-        launch = partial(subprocess.Popen, env=stage.environment(), cwd=stage.folder, stderr=log)
+        launch = partial(subprocess.Popen, env=stage.environment(), cwd=stage.handout, stderr=log)
         if CAN_FORK:
-            controls = stack.enter_context(_warm_parent(launch, stage.command, count))
+            controls = stack.enter_context(_warm_parent(launch, stage))
             starts = [partial(_fork, control) for control in controls]
         else:
             spawner = stack.enter_context(closing(_Spawner(launch)))
@@ -57,21 +56,24 @@ def open_slots(shared: SharedInputs, count: int, sandbox: bool) -> Iterator[list
                 for scratch in stage.scratch
             ]
         complaint = partial(_last_line, log)
-        yield [Slot(*pair, complaint) for pair in zip(stage.scratch, starts, strict=True)]
+        yield [
+            Slot(stage.scratch[slot], partial(stage.workplace, slot), start, complaint)
+            for slot, start in enumerate(starts)
+        ]
 
 
 @contextmanager
 def _warm_parent(
-    launch: Callable[..., subprocess.Popen], command: list[str], count: int
+    launch: Callable[..., subprocess.Popen], stage: Stage
 ) -> Iterator[tuple[socket.socket, ...]]:
-    ours, theirs = zip(*(socket.socketpair() for _ in range(count)), strict=True)
+    ours, theirs = zip(*(socket.socketpair() for _ in stage.scratch), strict=True)
     descriptors = [end.fileno() for end in theirs]
     # In a session of its own it outlives Ctrl-C just long enough to end its children and clean up.
     parent = launch(
-        [*command, "serve", *map(str, descriptors)],
+        [*stage.command, "serve", *map(str, descriptors)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        pass_fds=descriptors,
+        pass_fds=[*descriptors, *stage.descriptors.values()],
         start_new_session=True,
     )
     for end in theirs:

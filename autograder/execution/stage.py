@@ -1,40 +1,22 @@
-"""The temporary folder, environment and readable files that student code is given."""
+"""The temporary folder, environment and working folders that student code is given."""
 
 import json
 import os
+import shutil
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib.util import find_spec
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.execution import own_user
+from autograder.execution.guest.leftovers import empty, remove
 from autograder.execution.jobs import SharedInputs
+from autograder.execution.reach import font_cache, import_paths, private_folders, readable_paths
 from autograder.notebooks.statements import statements
 
 GUEST = "grading_guest"
-OUR_PACKAGES = ("course_lib", "autograder")
-SITE_FOLDERS = ("site-packages", "dist-packages")
-SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
-# What NumPy, SciPy, scikit-learn and Matplotlib read of the system.
-SYSTEM_FILES = (
-    "/dev/urandom",
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-    "/etc/mime.types",
-    "/proc/cpuinfo",
-    "/proc/meminfo",
-    "/sys/devices/system/cpu",
-    "/sys/fs/cgroup/cpu",
-    "/sys/fs/cgroup/cpu.max",
-    "/usr/share/fonts",
-    "/usr/share/zoneinfo",
-)
+LARGEST_COPY = 1 << 20
 # Some interpreters cannot start without these.
 INHERITED = ("SYSTEMROOT", "PATH") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
 THREAD_COUNTS = (
@@ -48,10 +30,15 @@ THREAD_COUNTS = (
 class Stage:
     """A private folder with the handout, and one scratch folder for each job that runs at once."""
 
-    def __init__(self, shared: SharedInputs, slots: int, sandbox: bool) -> None:
+    def __init__(self, shared: SharedInputs, slots: int, sandbox: bool, stack: ExitStack) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="svm-course-")).resolve()
+        stack.callback(remove, self.folder)
         self.handout = self.folder / "handout"
         self.scratch = [self.folder / f"scratch-{slot}" for slot in range(slots)]
+        self._data = {name.partition("/")[0] for name in shared.files} - {"course_lib"}
+        self._libraries = [self.handout, *import_paths()]
+        self.descriptors: dict[Path, int] = {}
+        self._users: list[int] = []
         for folder in (self.handout, *self.scratch):
             folder.mkdir()
         guest = Path(__file__).with_name("guest").glob("*.py")
@@ -59,10 +46,14 @@ class Stage:
         for name, content in files.items():
             (self.handout / name).parent.mkdir(parents=True, exist_ok=True)
             (self.handout / name).write_bytes(content)
+        if sandbox and own_user.is_needed():
+            self._prepare_users(shared, stack)
+        is_landlock = sandbox and not self._users
         settings = {
             "stage": str(self.folder),
-            "scratch": [str(folder) for folder in self.scratch],
-            "readable": readable_paths(self.handout) if sandbox else None,
+            "slots": [self._slot_settings(slot) for slot in range(slots)],
+            "sandbox": sandbox,
+            "readable": readable_paths(self.handout, shared.private) if is_landlock else None,
             "imports": [s.python for cell in shared.setup for s in statements(cell) if s.is_import],
             "functions": shared.functions,
             "rules": [task["rule"].partition(":")[0] for task in shared.tasks.values()],
@@ -74,77 +65,67 @@ class Stage:
         # Without `site`, no .pth file puts a checkout on the path.
         self.command = [sys.executable, "-S", "-P", "-m", GUEST, str(settings_file)]
 
+    def _prepare_users(self, shared: SharedInputs, stack: ExitStack) -> None:
+        """Those users reach their folders by open descriptors, since the way to one may be closed.
+
+        Python often lies in root's home, or in the course directory.
+        """
+        self._users = own_user.spare_users(len(self.scratch))
+        for path in (self.handout, *self.handout.rglob("*")):
+            path.chmod(0o755)
+        for folder, user in zip(self.scratch, self._users, strict=True):
+            os.chown(folder, user, own_user.GROUP)
+        for folder in (*self._libraries, *self.scratch):
+            self.descriptors[folder] = os.open(folder, os.O_PATH)
+            stack.callback(os.close, self.descriptors[folder])
+        for folder in private_folders(shared.private):
+            stack.enter_context(own_user.closed(folder))
+
+    def _as_reached(self, folder: Path) -> str:
+        return f"/proc/self/fd/{self.descriptors[folder]}" if self._users else str(folder)
+
+    def _slot_settings(self, slot: int) -> dict[str, object]:
+        scratch = self.scratch[slot]
+        return {
+            "scratch": self._as_reached(scratch),
+            "user": (self._users[slot], own_user.GROUP) if self._users else None,
+            "descriptors": [
+                self.descriptors[f] for f in (scratch, *self._libraries) if self._users
+            ],
+        }
+
+    @contextmanager
+    def workplace(self, slot: int) -> Iterator[None]:
+        """For one run, a scratch folder with the lesson's own files, as a student has them."""
+        scratch = self.scratch[slot]
+        for name in self._data:
+            source, target = self.handout / name, scratch / name
+            if os.name == "posix" and (source.is_dir() or source.stat().st_size > LARGEST_COPY):
+                target.symlink_to(Path(self._as_reached(self.handout), name))
+                continue
+            (shutil.copytree if source.is_dir() else shutil.copyfile)(source, target)
+            if self._users:
+                os.chown(target, self._users[slot], own_user.GROUP)
+        try:
+            yield
+        finally:
+            with suppress(FileNotFoundError):
+                empty(scratch)
+            if self._users:
+                own_user.sweep(self._users[slot])
+
     def environment(self) -> dict[str, str]:
         return {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
             **dict.fromkeys(THREAD_COUNTS, "1"),
             **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(self.folder)),
-            "PYTHONPATH": os.pathsep.join(map(str, [self.handout, *import_paths()])),
+            "PYTHONPATH": os.pathsep.join(map(self._as_reached, self._libraries)),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "PYTHONBREAKPOINT": "0",
             # Each further arena would reserve 64 MB of the memory limit.
             "MALLOC_ARENA_MAX": "1",
             "MPLBACKEND": "agg",
-            "MPLCONFIGDIR": str(_font_cache()),
+            "MPLCONFIGDIR": str(font_cache()),
             "SVM_COURSE_OFFLINE": "1",
         }
-
-
-def _font_cache() -> Path:
-    """Matplotlib's list of fonts takes seconds to make, so it is kept between runs."""
-    return (user_cache_path("svm-course") / "matplotlib").resolve()
-
-
-def import_paths() -> list[Path]:
-    """The standard library and the installed packages, without a checkout or working directory."""
-    standard = Path(sysconfig.get_path("stdlib")).resolve()
-    numpy = find_spec("numpy")
-    assert numpy and numpy.origin
-    beside_numpy = Path(numpy.origin).parents[1].resolve()
-    paths = dict.fromkeys(Path(entry).resolve() for entry in sys.path)
-    return [
-        path
-        for path in paths
-        if path.is_dir()
-        and (
-            path.name in (*SITE_FOLDERS, "lib-dynload", "DLLs") or path in (standard, beside_numpy)
-        )
-    ]
-
-
-def readable_paths(handout: Path) -> dict[str, list[str]]:
-    """What may be read `whole`, and the folders that may only be `listed`."""
-    imported = import_paths()
-    libraries = {
-        Path(folder).resolve()
-        for folder in (*SYSTEM_LIBRARIES, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib")
-    }
-    private = {Path.home().resolve(), handout.parents[1]}
-    with suppress(CourseError):
-        private.add(Course.find().root)
-    # Any installation of Python may hold a copy of this course, with its answers.
-    hidden = private | {python for folder in libraries for python in folder.glob("python*")}
-    hidden |= {folder / name for folder in imported for name in (*OUR_PACKAGES, *SITE_FOLDERS)}
-    hidden = {path.resolve() for path in hidden if path.exists()}
-
-    roots = {handout, _font_cache(), *imported, *libraries}
-    roots |= {Path(name).resolve() for name in SYSTEM_FILES}
-    found: dict[str, list[str]] = {"whole": [], "listed": []}
-    for root in sorted(roots - private):
-        if os.path.exists(root):
-            found["whole"] += map(str, carve(root, hidden))
-            if root in imported:
-                found["listed"].append(str(root))
-    return found
-
-
-def carve(root: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Paths that cover `root` but nothing hidden below it: Landlock can grant, and cannot deny."""
-    below = {path for path in hidden if root in path.parents}
-    if not below:
-        yield root
-        return
-    for child in root.iterdir():
-        if child not in below and not child.is_symlink():
-            yield from carve(child, below)

@@ -60,6 +60,7 @@ class RunSummary:
     survey: Survey
     graded: list[tuple[str, str]] = field(default_factory=list)  # Student and lesson.
     unchanged: int = 0
+    warnings: list[str] = field(default_factory=list)
     moved: list[Move] = field(default_factory=list)
 
 
@@ -92,6 +93,7 @@ def grade(
             must_probe = sandbox and not scheduler
             for name in sorted(handed_in.intersection(lessons or sources, sources)):
                 submissions = _counted(db, roster, survey, name, students)
+                summary.warnings += filter(None, [freshness.unbuilt(course, name)])
                 register(db, sources[name])
                 checks = checks_digest(course, sources[name])
                 due = submissions if force else _due(db, course, name, submissions, checks, seconds)
@@ -177,7 +179,7 @@ def _verdicts(
     from autograder.execution import probe_sandbox
 
     with ThreadPoolExecutor(1) as thread:
-        probing = thread.submit(probe_sandbox if must_probe else lambda: None)
+        probing = thread.submit(lambda: must_probe and probe_sandbox((str(course.root),)))
         from autograder.grading.scoring import Scorer
         from autograder.grading.verdicts import reach_verdicts
 

@@ -65,6 +65,7 @@ class Scorer:
             tasks={name: key.task() for name, key in keys.items()},
             functions=tuple(name for name, key in keys.items() if key.cases[0].inputs),
             limits=Limits(statement_seconds=seconds),
+            private=(str(course.root),),
         )
         later = added_later(course, lesson, source.graded_ids)
         return cls(source, keys, shared, later, is_preview=secret is None)

@@ -22,7 +22,7 @@ def stamp_release(course: Course, lesson: str, document: dict[str, Any]) -> None
 
 def added_later(course: Course, lesson: str, cells: set[str]) -> frozenset[str]:
     """Those of a lesson's present graded cells that an earlier release lacked."""
-    path = _record(course, lesson)
+    path = record_path(course, lesson)
     known = set(json.loads(path.read_bytes())) if path.is_file() else None
     always = cells if known is None else cells & known
     # A course begins with the shipped release, which students may also have from elsewhere.
@@ -35,5 +35,5 @@ def added_later(course: Course, lesson: str, cells: set[str]) -> frozenset[str]:
     return frozenset(cells - always)
 
 
-def _record(course: Course, lesson: str) -> Path:
+def record_path(course: Course, lesson: str) -> Path:
     return course.root / ".svm-course" / "always_released" / f"{lesson}.json"

@@ -25,6 +25,7 @@ def a_class(tmp_path):
     ]
 
 
+@pytest.mark.thorough
 def test_outcomes_equal_a_local_runs_though_a_worker_is_killed(has_sandbox, tmp_path):
     shared, jobs = small_lesson(), a_class(tmp_path)
     local = {outcome.job_id: outcome for outcome in run_jobs(shared, jobs)}
@@ -57,6 +58,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
             list(run_jobs(small_lesson(), [job()], scheduler=address))
 
 
+@pytest.mark.thorough
 def test_a_scheduler_without_workers_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 2)
     with (

@@ -7,17 +7,28 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from autograder.course import PACKAGE_ROOT
 from autograder.errors import CourseError
-from autograder.execution import probe, stage
-from tests.execution.small_lesson import SQUARE, run_one, small_lesson, values
+from autograder.execution import own_user, probe, reach, stage
+from autograder.execution.pool import open_runner
+from tests.execution.small_lesson import SQUARE, job, run_one, small_lesson, values
 
 NOBODY = 65534
 pytestmark = pytest.mark.usefixtures("has_sandbox")
+
+
+@pytest.fixture(scope="module", params=["Landlock", "own user"][: 1 + (os.geteuid() == 0)])
+def run(request):
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(own_user, "is_needed", lambda: request.param == "own user")
+            runner = stack.enter_context(open_runner(small_lesson(), 1, sandbox=True))
+        yield lambda *cells: runner(job(*cells))
 
 
 def needs(function):
@@ -104,7 +115,7 @@ def test_carving_covers_everything_but_what_is_hidden(tmp_path):
     for name in ("a/b/hidden", "a/b/c", "a/d", "e"):
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "link").symlink_to(tmp_path / "a/b/hidden")
-    found = set(stage.carve(tmp_path, {tmp_path / "a/b/hidden"}))
+    found = set(reach.carve(tmp_path, {tmp_path / "a/b/hidden"}))
     assert found == {tmp_path / name for name in ("a/b/c", "a/d", "e")}
 
 
@@ -167,9 +178,10 @@ def test_it_cannot_start_processes_or_lift_its_limits(run, code):
     assert refusal(run, code).startswith(("PermissionError", "ValueError: not allowed"))
 
 
-def test_it_holds_only_its_two_pipes(run):
+def test_it_holds_no_file_or_socket_but_its_two_pipes(run):
     count = (
-        "import os\ndef is_open(n):\n    try: return bool(os.fstat(n))\n    except OSError: pass"
+        "import os, stat\ndef is_open(n):\n    try: return not stat.S_ISDIR(os.fstat(n).st_mode)\n"
+        "    except OSError: pass"
     )
     outcome = run(count, "double = lambda x: sum(1 for n in range(3, 999) if is_open(n))")
     assert values(outcome)["double"] == 2
@@ -229,7 +241,12 @@ def test_the_probe_passes_here():
 
 
 def test_the_probe_notices_a_sandbox_that_does_not_hold(monkeypatch):
-    monkeypatch.setattr(stage, "readable_paths", lambda handout: None)
+    unconfined = stage.Stage.__init__
+    monkeypatch.setattr(
+        stage.Stage,
+        "__init__",
+        lambda self, shared, slots, sandbox, stack: unconfined(self, shared, slots, False, stack),
+    )
     with pytest.raises(CourseError, match=r"(?s)read other files.*open a socket.*--no-sandbox"):
         probe.probe_sandbox.__wrapped__()
 
@@ -248,13 +265,14 @@ def test_no_student_code_runs_if_the_sandbox_cannot_be_made(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.thorough
 def test_the_walls_also_hold_for_an_ordinary_user():
     """Root runs this file again as nobody, with an interpreter that nobody can reach."""
     if os.geteuid() != 0:
         pytest.skip("the other tests have already run as an ordinary user")
     with tempfile.TemporaryDirectory() as home:
         os.chown(home, NOBODY, NOBODY)
-        paths = [PACKAGE_ROOT, *(p for p in stage.import_paths() if p.name in stage.SITE_FOLDERS)]
+        paths = [PACKAGE_ROOT, *(p for p in reach.import_paths() if p.name in reach.SITE_FOLDERS)]
         as_nobody = {
             "user": NOBODY,
             "group": NOBODY,
@@ -279,7 +297,6 @@ def test_the_walls_also_hold_for_an_ordinary_user():
                 as_nobody["env"]["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
                 result = subprocess.run(command, **as_nobody)
                 assert result.returncode == 0, result.stdout + result.stderr
-                skipped = 1 + result.stdout.count("this Python lacks")
-                assert f"passed, {skipped} skipped" in result.stdout
+                assert result.stdout.count("SKIPPED") == result.stdout.count("this Python lacks")
                 return
     pytest.skip("an ordinary user cannot reach this installation")

@@ -11,11 +11,11 @@ from autograder.grading.run import grade
 from autograder.lessons import samples
 from autograder.lessons.samples import BLANK, new_cell, solved_notebook
 from autograder.reports.export import as_csv, as_json
-from tests.grading.courses import HINGE, OWN, edited, make_course, results_of, submit, unrun
+from tests.grading.courses import HINGE, OWN, edited, make_course, mark, results_of, submit, unrun
 from tests.shipped import exercises_of
 
 EXERCISES = {exercise.name: exercise for exercise in exercises_of(HINGE)}
-FULL = {name: exercise.points for name, exercise in EXERCISES.items()}
+FULL = {name: 0 if exercise.challenge else exercise.points for name, exercise in EXERCISES.items()}
 TARGET = "hinge_loss_single"
 ODD_IDS = ["bob[1]", "Doe, Jane", "=1+1", "Zoë"]
 HEAD = f"def {TARGET}(scores, label, delta=1.0):\n    "
@@ -62,6 +62,19 @@ REVIEW = {
     "inner_import": "needs `helpers`",
     "run_magic": "needs `helpers.py`",
 }
+RIGHT_WITH_POWER = (
+    HEAD + "return (np.maximum(0, np.delete(scores, label) - scores[label] + delta) ** POWER).sum()"
+)
+# These keep the saved checks, which all passed.
+ONCE_PASSED = {
+    "older_numpy": HEAD + "return float(np.ones((2, 2)))",
+    "newer_python": HEAD + 'return f"{scores["n"]}',
+    "corrected_in_a_deleted_cell": f"POWER = 2\n{RIGHT_WITH_POWER}",
+    "wrong_values": HEAD + "return -1.0",
+    "emptied": HEAD + "raise NotImplementedError()",
+    "borrowed": f"from course_lib.reference.hinge_loss import {TARGET}",
+}
+BELOW_THE_CARD = ["POWER = 2", f"del {TARGET}", f"from numpy import sum as {TARGET}"]
 LEANS_ON_HELPERS = {
     "own_module": f"from helpers import {TARGET}",
     "star_import": "from helpers import *\n" + HEAD + "return mine(scores, label)",
@@ -82,6 +95,12 @@ def course(tmp_path_factory):
         submit(course, name, HINGE, document)
     for student, source in (HARMLESS | COSTS_ONE_EXERCISE | LEANS_ON_HELPERS).items():
         submit(course, student, HINGE, unrun(solved(**{TARGET: source})))
+    for student, source in ONCE_PASSED.items():
+        submit(course, student, HINGE, solved(**{TARGET: source}))
+    submit(course, "held", HINGE, solved(**{TARGET: ONCE_PASSED["older_numpy"]}))
+    document = solved(**{TARGET: f"POWER = 1\n{RIGHT_WITH_POWER}"})
+    document["cells"] += map(new_cell, BELOW_THE_CARD)
+    submit(course, "below_the_card", HINGE, document)
     for student in ODD_IDS:
         submit(course, student, HINGE, solved())
     submit(course, "mistake", HINGE, solved({TARGET: EXERCISES[TARGET].mistakes[0].id}))
@@ -132,7 +151,7 @@ def test_an_accident_costs_nothing_and_is_noted(results, student):
     assert results[student].notes
 
 
-@pytest.mark.parametrize("student", [*HARMLESS, *ODD_IDS, "ships_numpy"])
+@pytest.mark.parametrize("student", [*HARMLESS, *ODD_IDS, "ships_numpy", "below_the_card"])
 def test_harmless_things_cost_nothing(results, student):
     assert scores(results[student]) == FULL
 
@@ -140,6 +159,21 @@ def test_harmless_things_cost_nothing(results, student):
 @pytest.mark.parametrize("student", COSTS_ONE_EXERCISE)
 def test_a_failure_or_a_shortcut_costs_its_own_exercise(results, student):
     assert scores(results[student]) == FULL | {TARGET: 0}
+
+
+@pytest.mark.parametrize("student", ONCE_PASSED)
+def test_a_saved_pass_earns_nothing_and_holds_only_what_may_have_passed(results, student):
+    result = results[student]
+    if student in ("wrong_values", "emptied", "borrowed"):
+        assert scores(result) == FULL | {TARGET: 0}
+    else:
+        assert (result.status, result.score) == ("needs_review", None)
+        assert f"`{TARGET}` did better in the saved notebook" in result.notes[0]
+
+
+def test_a_marker_scores_only_the_exercise_that_is_held(course):
+    mark(course, "held", f"check_{TARGET}", 1)
+    assert scores(results_of(course, HINGE)["held"]) == FULL | {TARGET: 1}
 
 
 def test_an_overwritten_function_is_noted(results):

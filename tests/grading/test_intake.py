@@ -9,10 +9,16 @@ from autograder.course import Course
 from autograder.lessons import samples
 from autograder.lessons.samples import new_cell
 from autograder.notebooks.lesson import Lesson, Role
-from autograder.notebooks.notebook import MAX_CELLS, UnreadableNotebook, parse_notebook
+from autograder.notebooks.notebook import (
+    MAX_CELLS,
+    UnreadableNotebook,
+    parse_notebook,
+    read_notebook,
+)
 from autograder.notebooks.rebuild import rebuild
 from autograder.notebooks.recognise import Recogniser
 from tests.grading.courses import OWN, RIGHT, cell_of, edited, graded_cell, own_lesson
+from tests.old import old_course
 
 LESSON = Lesson.parse(OWN, own_lesson())
 BUNDLED = Lesson.load_all(Course.bundled())
@@ -157,6 +163,38 @@ def test_a_written_answer_is_found(way, stripped):
     if stripped:
         samples.strip_metadata(document)
     assert [cell.source for cell in rebuilt(document).written.values()] == [words]
+
+
+@pytest.mark.parametrize("position", [7, 8])
+@pytest.mark.parametrize(
+    "form", ['"""\n{}\n"""', "# {}", "answer = r'{}'", 'print("{}")', "{}", "x = 1\n'{}'"]
+)
+def test_a_written_answer_in_a_code_cell_is_found_wherever_it_is(form, position):
+    words = r"Doubling is linear, so $\nabla$ and all sums are kept."
+    (answer,) = rebuilt(
+        with_cells(release(), position, new_cell(form.format(words)))
+    ).written.values()
+    assert answer.source.endswith(words)
+
+
+@pytest.mark.parametrize("scratch", ["# try it on a few numbers\ndouble(2)", "print('it works')"])
+def test_scratch_work_is_no_written_answer(scratch):
+    assert not rebuilt(with_cells(release(), 8, new_cell(scratch))).written
+
+
+def test_text_elsewhere_joins_only_an_answer_that_says_next_to_nothing():
+    elsewhere = new_cell("It is linear.", "markdown")
+    for answer, is_joined in {"See below.": True, "Doubling is a linear map.": False}.items():
+        (found,) = rebuilt(with_cells(release(written_why=answer), 8, elsewhere)).written.values()
+        assert ("It is linear." in found.source) == is_joined
+
+
+def test_a_notebook_of_the_first_release_draws_no_note(tmp_path):
+    course, _ = old_course(tmp_path)
+    for name in ("01_hinge_loss", "02_naive_loop"):
+        found = rebuild(BUNDLED[name], read_notebook(course.release_notebook(name)))
+        assert (found.notes, found.review, found.written, found.extras) == ((), (), {}, {})
+        assert not any(BUNDLED[name].cells[place].points for place in found.absent)
 
 
 def test_an_answer_to_a_renamed_exercise_needs_review():

@@ -184,7 +184,7 @@ def test_the_command_line_grades_once_and_exports(course):
 
 
 def test_nothing_is_graded_where_the_sandbox_does_not_hold(course, monkeypatch):
-    def refuse():
+    def refuse(private):
         raise CourseError("No sandbox.")
 
     monkeypatch.setattr(execution, "probe_sandbox", refuse)
@@ -194,6 +194,7 @@ def test_nothing_is_graded_where_the_sandbox_does_not_hold(course, monkeypatch):
     assert not course.autograded.exists()
 
 
+@pytest.mark.thorough
 def test_killed_and_simultaneous_runs_equal_an_unbroken_one(course, tmp_path_factory):
     for number in range(12):
         hand_in(course, f"s{number}", f"import time; time.sleep(0.2)\n{(RIGHT, WRONG)[number % 2]}")

@@ -1,4 +1,7 @@
-"""The sandbox: Landlock says which files, and seccomp which system calls. Neither can be undone."""
+"""The sandbox: Landlock says which files, and seccomp which system calls. Neither can be undone.
+
+Without Landlock the child has become a user of its own by now, and file modes say which files.
+"""
 
 import ctypes
 import errno
@@ -41,9 +44,7 @@ HARMLESS_CALLS = """
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-class Confinement:
-    """Prepared once in the parent, and entered by each child while it has one thread."""
-
+class _Files:
     def __init__(self, readable: dict[str, list[str]]) -> None:
         version = landlock.get_abi_version()
         self._known = int(get_supported_fs(version))
@@ -59,24 +60,7 @@ class Confinement:
             (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
         ]
 
-        self._filter = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-        self._filter.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
-        for call in HARMLESS_CALLS.split():
-            self._allow(call)
-        self._allow_some_uses()
-
-    def enter(self, scratch: str) -> None:
-        set_no_new_privs()
-        # Root keeps its user id, since the interpreter may lie in its home, but no privilege.
-        header, nothing = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
-        if _libc.capset(header, nothing) != 0:
-            raise OSError(ctypes.get_errno(), "cannot drop capabilities")
-        self._restrict_files(scratch)
-        for call in ("kill", "tgkill"):
-            self._allow(call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
-        self._filter.load()
-
-    def _restrict_files(self, scratch: str) -> None:
+    def restrict(self, scratch: str) -> None:
         ruleset = landlock.create_ruleset(self._handled)
         # threadpoolctl, and so scikit-learn, finds the BLAS library in this process's own map.
         own = [(scratch, READ | WRITE), ("/proc/self/maps", AccessFs.READ_FILE)]
@@ -88,6 +72,30 @@ class Confinement:
             os.close(descriptor)
         landlock.restrict_self(ruleset, None)
         os.close(ruleset)
+
+
+class Confinement:
+    """Prepared once in the parent, and entered by each child while it has one thread."""
+
+    def __init__(self, readable: dict[str, list[str]] | None) -> None:
+        self._files = _Files(readable) if readable else None
+        self._filter = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        self._filter.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+        for call in HARMLESS_CALLS.split():
+            self._allow(call)
+        self._allow_some_uses()
+
+    def enter(self, scratch: str) -> None:
+        set_no_new_privs()
+        # Under Landlock root keeps its id, since Python may lie in its home, but no privilege.
+        header, nothing = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
+        if _libc.capset(header, nothing) != 0:
+            raise OSError(ctypes.get_errno(), "cannot drop capabilities")
+        if self._files:
+            self._files.restrict(scratch)
+        for call in ("kill", "tgkill"):
+            self._allow(call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
+        self._filter.load()
 
     def _allow(self, call: str, *conditions: seccomp.Arg) -> None:
         self._filter.add_rule(seccomp.ALLOW, call, *conditions)

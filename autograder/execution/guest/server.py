@@ -30,16 +30,16 @@ def serve(settings: dict[str, Any], descriptors: list[int]) -> NoReturn:
     try:
         warm_up(settings)
         lock = None
-        if settings["readable"] is not None:
+        if settings["sandbox"]:
             from .confine import Confinement
 
             lock = Confinement(settings["readable"])
         # The collector would otherwise touch, and so copy, every inherited page.
         gc.freeze()
         keepers = []
-        for descriptor, scratch in zip(descriptors, settings["scratch"], strict=True):
+        for descriptor, slot in zip(descriptors, settings["slots"], strict=True):
             others = [other for other in descriptors if other != descriptor]
-            keepers.append(_fork(partial(_keep_slot, settings, descriptor, others, scratch, lock)))
+            keepers.append(_fork(partial(_keep_slot, settings, descriptor, others, slot, lock)))
         for descriptor in descriptors:
             os.close(descriptor)
         for keeper in keepers:
@@ -62,7 +62,7 @@ def _fork(work: Callable[[], None]) -> int:
 
 
 def _keep_slot(
-    settings: dict[str, Any], descriptor: int, others: list[int], scratch: str, lock: Any
+    settings: dict[str, Any], descriptor: int, others: list[int], slot: dict[str, Any], lock: Any
 ) -> None:
     """Pipes on the socket start a child. The next byte, or the socket's end, kills it."""
     for other in others:
@@ -70,7 +70,7 @@ def _keep_slot(
     control = socket.socket(fileno=descriptor)
     with suppress(ConnectionError):
         while pipes := socket.recv_fds(control, 1, 2)[1]:
-            child = _fork(partial(_run_child, settings, scratch, lock, os.getpid(), *pipes))
+            child = _fork(partial(_run_child, settings, slot, lock, os.getpid(), *pipes))
             try:
                 for pipe in pipes:
                     os.close(pipe)
@@ -82,22 +82,34 @@ def _keep_slot(
 
 
 def _run_child(
-    settings: dict[str, Any], scratch: str, lock: Any, parent: int, requests: int, replies: int
+    settings: dict[str, Any],
+    slot: dict[str, Any],
+    lock: Any,
+    parent: int,
+    requests: int,
+    replies: int,
 ) -> None:
+    inherited = {int(name) for name in os.listdir("/proc/self/fd")}
+    if slot["user"]:
+        user, group = slot["user"]
+        os.umask(0o077)
+        os.setgroups([])
+        os.setgid(group)
+        os.setuid(user)
+    # A change of user would cancel this.
     _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         return
-    inherited = {int(name) for name in os.listdir("/proc/self/fd")}
     _lower_limit(resource.RLIMIT_AS, settings["memory_bytes"])
     _lower_limit(resource.RLIMIT_FSIZE, settings["scratch_bytes"])
     _lower_limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
     _lower_limit(resource.RLIMIT_CORE, 0)
     if lock:
-        lock.enter(scratch)
-    for descriptor in inherited - {0, 1, 2, requests, replies}:
+        lock.enter(slot["scratch"])
+    for descriptor in inherited - {0, 1, 2, requests, replies, *slot["descriptors"]}:
         with suppress(OSError):
             os.close(descriptor)
-    run_session(settings, scratch, requests, replies)
+    run_session(settings, slot["scratch"], requests, replies)
 
 
 def _lower_limit(kind: int, most: int) -> None:

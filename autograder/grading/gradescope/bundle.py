@@ -2,18 +2,26 @@
 
 import json
 import zipfile
+from collections.abc import Iterable
 from importlib.metadata import requires
 from pathlib import Path
 
 from autograder.course import PACKAGE_ROOT, Course
+from autograder.errors import CourseError
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.freshness import unbuilt
+from autograder.lessons.holdings import own_files
 from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.releases import added_later, record_path
+from autograder.notebooks.settings import CONFIG, read_settings
 
 SETTINGS = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_bundle(course: Course, lesson: str, path: Path, *, sandbox: bool = True) -> None:
-    Lesson.load(course, lesson)
+    if stale := unbuilt(course, lesson):
+        raise CourseError(stale)
     settings = {"lesson": lesson, "secret": course.secret(), "sandbox": sandbox}
     needed = [line for line in requires("svm-course") or [] if "extra ==" not in line]
     files = {
@@ -25,22 +33,47 @@ def write_bundle(course: Course, lesson: str, path: Path, *, sandbox: bool = Tru
             for name in SCRIPTS
         },
     }
-    for package in ("autograder", "course_lib"):
-        for file in sorted((PACKAGE_ROOT / package).rglob("*")):
-            name = file.relative_to(PACKAGE_ROOT)
-            if file.is_file() and {"__pycache__", "material"}.isdisjoint(name.parts):
-                files[name.as_posix()] = file.read_bytes()
-    # The other lessons let it tell a student which one was uploaded by mistake.
-    for notebook in map(course.source_notebook, course.lessons()):
-        if notebook.is_file():
-            files[notebook.relative_to(course.root).as_posix()] = notebook.read_bytes()
-
-    for source in (Course.bundled(), course):
-        for script in source.root.glob("solutions/*/*.py"):
-            files[script.relative_to(source.root).as_posix()] = script.read_bytes()
+    files |= _engine() | _lessons(course, lesson)
     with zipfile.ZipFile(path, "w") as archive:
         for member, content in files.items():
             entry = zipfile.ZipInfo(member)
             entry.create_system = 3  # Unix, without which the mode is not read.
             entry.external_attr = (0o100755 if member in SCRIPTS else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def _engine() -> dict[str, bytes]:
+    """The packages as a wheel lays them out, with the shipped lessons' Python files inside."""
+    code = (
+        path for name in ("autograder", "course_lib") for path in (PACKAGE_ROOT / name).rglob("*")
+    )
+    material = PACKAGE_ROOT / "autograder" / "material"
+    shipped = Course.bundled().root
+    scripts = _read(shipped, shipped.glob("solutions/**/*.py"))
+    return _read(PACKAGE_ROOT, (path for path in code if material not in path.parents)) | {
+        f"autograder/material/{name}": content for name, content in scripts.items()
+    }
+
+
+def _lessons(course: Course, lesson: str) -> dict[str, bytes]:
+    """The other lessons may lend it exercises, and tell a student which was uploaded by mistake."""
+    added_later(course, lesson, Lesson.load(course, lesson).graded_ids)
+    folder = LessonFolder(course, lesson)
+    paths = [
+        *map(course.source_notebook, course.lessons()),
+        *course.root.glob("solutions/**/*.py"),
+        *course.root.glob("solutions/.originals/**/*"),
+        *(folder.path / "keys").rglob("*"),
+        record_path(course, lesson),
+    ]
+    return {
+        **_read(course.root, paths),
+        **{f"solutions/{lesson}/{name}": data for name, data in own_files(folder).items()},
+        # The rest of the course's configuration is for its own machine.
+        CONFIG: read_settings(course).as_config().encode(),
+    }
+
+
+def _read(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
+    wanted = (path for path in sorted(paths) if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in wanted}

@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution import probe_sandbox
+from autograder.execution.probe import NoSandbox
 from autograder.grading.gradescope.bundle import SETTINGS
 from autograder.grading.one_notebook import score_notebook
 from autograder.grading.scoring import Scores
@@ -17,75 +17,97 @@ from autograder.notebooks.lesson import Lesson
 from autograder.submissions.choice import Choice, choose
 from autograder.submissions.survey import Survey
 
+Json = dict[str, Any]
+
 WITHHELD = "after_published"
 WAY_FORWARD = "To grade without it, make the zip again with `svm-course gradescope --no-sandbox`."
+FORMAT = {"output_format": "text", "test_output_format": "text", "stdout_visibility": "hidden"}
+SUMMARY = "Your points also depend on hidden cases, and appear when grades are published."
 
 
 def main(root: Path) -> None:
     try:
         results = grade(root)
+    except NoSandbox as error:
+        results = _not_graded([error.reason], [WAY_FORWARD])
     except CourseError as error:
-        # No score at all, since a zero would pass for a grade.
-        results = {"output": f"Not graded. {error}", "extra_data": {"status": "needs_review"}}
-        print(results["output"])
+        results = _not_graded(["The autograder is not set up properly."], [str(error)])
     (root / "results").mkdir(exist_ok=True)
-    (root / "results" / "results.json").write_text(json.dumps(results), encoding="utf-8")
+    (root / "results" / "results.json").write_text(json.dumps(FORMAT | results), encoding="utf-8")
 
 
-def grade(root: Path) -> dict[str, Any]:
+def grade(root: Path) -> Json:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
-    course, lesson, sandbox = Course(root / "source"), settings["lesson"], settings["sandbox"]
-    if sandbox:
-        try:
-            probe_sandbox()
-        except CourseError as error:
-            raise CourseError(f"{str(error).splitlines()[0]} {WAY_FORWARD}") from None
-    choice = _choose_notebook(course, lesson, root / "submission")
-    rebuilt = choice.rebuilt
-    if choice.review or rebuilt is None:
-        raise CourseError(" ".join(choice.review))
-
-    def scores(secret: str | None) -> Scores:
-        found = score_notebook(course, lesson, rebuilt, secret=secret, sandbox=sandbox)
-        if found.review:
-            raise CourseError(" ".join(found.review))
-        return found
-
+    course, name, sandbox = Course(root / "source"), settings["lesson"], settings["sandbox"]
+    lessons = Lesson.load_all(course)
+    choice = _choose_notebook(lessons, name, root / "submission")
+    if choice.review or choice.rebuilt is None:
+        return _not_graded([*choice.review, f"Upload one notebook of {name}, as an .ipynb file."])
     # Separate runs, so that student code cannot carry a hidden case into what is shown at once.
-    visible, graded = scores(None), scores(settings["secret"])
+    visible, graded = (
+        score_notebook(course, name, choice.rebuilt, secret=secret, sandbox=sandbox)
+        for secret in (None, settings["secret"])
+    )
+    if not graded.exercises and graded.review:
+        reasons = visible.review or ["The notebook could not be run to its end."]
+        return _not_graded([*reasons], [*graded.review, *graded.instructor_notes])
     previews = [
-        {
-            "name": f"{name} (visible cases)",
-            "status": "passed" if result.score == result.max_score else "failed",
-            "output": result.feedback,
-            "visibility": "visible",
-        }
-        for name, result in visible.exercises.items()
+        _test(
+            f"{exercise} (visible cases)",
+            result.feedback,
+            "visible",
+            status="passed" if result.score == result.max_score else "failed",
+        )
+        for exercise, result in visible.exercises.items()
+        if result.max_score
     ]
-    tests = [
-        {
-            "name": name,
-            "score": result.score,
-            "max_score": result.max_score,
-            "output": result.feedback,
-            "visibility": WITHHELD,
-        }
-        for name, result in graded.exercises.items()
-    ]
-    summary = "Your points also depend on hidden cases, and appear when grades are published."
+    tests = _scored_tests(lessons[name], graded)
+    held = [f"Held for your instructor's review: {', '.join(graded.held)}."] * bool(graded.held)
     return {
-        "score": round(sum(result.score for result in graded.exercises.values()), 4),
-        "output": "\n".join([summary, *choice.notes, *visible.notes]),
-        "output_format": "text",
-        "test_output_format": "text",
-        "stdout_visibility": "hidden",
-        "tests": [*previews, *tests],
+        "score": round(sum(test["score"] for test in tests), 4),
+        "output": "\n".join([SUMMARY, *held, *visible.review, *choice.notes, *visible.notes]),
+        "tests": [*previews, *tests, *_for_instructor([*graded.instructor_notes])],
+        "extra_data": {"status": "needs_review" if graded.held else "graded"},
     }
 
 
-def _choose_notebook(course: Course, lesson: str, folder: Path) -> Choice:
+def _scored_tests(lesson: Lesson, scores: Scores) -> list[Json]:
+    """Gradescope has one maximum for all, so what is not counted gets the share of the rest."""
+    results = scores.exercises.values()
+    share = sum(r.score for r in results) / (sum(r.max_score for r in results) or 1)
+    tests = []
+    for cell in (cell for cell in lesson.cells if cell.is_autograded):
+        result = scores.exercises[cell.name]
+        if not (cell.points or result.attempted):
+            continue
+        doubt = scores.held.get(cell.name)
+        output = (f"Held for review. {doubt.reason}\n" if doubt else "") + result.feedback
+        score = result.score if result.counted else round(share * cell.points, 4)
+        tests.append(_test(cell.name, output, WITHHELD, score=score, max_score=cell.points))
+    return tests
+
+
+def _not_graded(reasons: list[str], advice: list[str] | None = None) -> Json:
+    """Gradescope shows nothing of results that have no score, and has no way to say "ungraded"."""
+    output = f"Not graded. {' '.join(reasons)} The 0 shown here is not a grade."
+    test = _test("Not graded", output, "visible", status="failed", score=0)
+    return {
+        "output": output,
+        "tests": [test, *_for_instructor(advice or [])],
+        "extra_data": {"status": "needs_review"},
+    }
+
+
+def _for_instructor(notes: list[str]) -> list[Json]:
+    return [_test("For the instructor", "\n".join(notes), "hidden", score=0)] if notes else []
+
+
+def _test(name: str, output: str, visibility: str, **more: Any) -> Json:
+    return {"name": name, "output": output, "visibility": visibility, **more}
+
+
+def _choose_notebook(lessons: dict[str, Lesson], lesson: str, folder: Path) -> Choice:
     """By the rules of `svm-course grade`, for a class of one."""
-    lessons = Lesson.load_all(course)
     with tempfile.TemporaryDirectory() as scratch:
         class_of_one = Course(Path(scratch))
         shutil.copytree(folder, class_of_one.submitted / "student" / lesson, symlinks=True)
