@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from importlib.metadata import requires
 from pathlib import Path
 
-from autograder.course import PACKAGE_ROOT, Course
+from autograder.course import CONFIG_FILE, PACKAGE_ROOT, Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.freshness import unbuilt
 from autograder.lessons.holdings import own_files
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.releases import added_later, record_path
-from autograder.notebooks.settings import CONFIG, read_settings
+from autograder.notebooks.settings import read_settings
 
 SETTINGS = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -70,7 +70,7 @@ def _lessons(course: Course, lesson: str) -> dict[str, bytes]:
         **_read(course.root, paths),
         **{f"solutions/{lesson}/{name}": data for name, data in own_files(folder).items()},
         # The rest of the course's configuration is for its own machine.
-        CONFIG: read_settings(course).as_config().encode(),
+        CONFIG_FILE: read_settings(course).as_config().encode(),
     }
 
 
