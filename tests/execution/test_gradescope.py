@@ -114,7 +114,9 @@ def test_the_scripts_give_the_scores_of_a_local_run_and_withhold_them(root, cour
     assert [test["name"] for test in scored if test["score"] < test["max_score"]] == ["l2_penalty"]
     assert found["score"] == sum(test["score"] for test in scored)
     assert {test["visibility"] for test in scored} == {"after_published"}
-    assert len(shown) == sum(test["max_score"] > 0 for test in scored) - 1 and "own_test" not in json.dumps(shown)
+    assert len(shown) == sum(
+        test["max_score"] > 0 for test in scored
+    ) - 1 and "own_test" not in json.dumps(shown)
     assert "PermissionError" in json.dumps(shown)
     assert course.secret() not in json.dumps(found)
 
