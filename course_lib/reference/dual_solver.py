@@ -27,7 +27,7 @@ def pair_step(
 ) -> np.ndarray:
     """The best feasible multipliers that differ from alpha only at i and j.
 
-    alpha: (N,) feasible multipliers. They must be left unchanged.
+    alpha: (N,) feasible multipliers, as floats. They must be left unchanged.
     wanted: (N,) each point's wanted bias at alpha.
     K: (N, N) Gram matrix, without labels.
     y: (N,) labels, each -1 or +1.

@@ -8,7 +8,7 @@ def lagrangian(
 ) -> float:
     """The Lagrangian of the hard-margin problem, at any w, b and alpha.
 
-    w: (D,) weights.
+    w: (D,) weights, as floats.
     b: the bias.
     alpha: (N,) multipliers, one per point.
     X: (N, D) points, one per row.

@@ -56,7 +56,7 @@ def binary_hinge_gradient(
 ) -> tuple[np.ndarray, float]:
     """The gradient of J: the mean hinge loss, plus reg times the squared length of w.
 
-    w: (D,) weights.
+    w: (D,) weights, as floats.
     b: the bias, which is not penalised.
     X: (N, D) points.
     y: (N,) labels, each -1 or +1.

@@ -18,7 +18,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import max_margin as plots
 from course_lib.widgets.max_margin import explore_boundaries
 
@@ -507,6 +507,14 @@ if ready("solve_primal"):
 # | $f(x) = \pm 1$ | | | the street's edges | margin hyperplanes |
 #
 # Three points held our street in place. Lesson 7 works out how hard each of them pushes.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# An exam would ask for these by hand. The next cell sets a problem with fresh numbers each time that you run it: a signed distance, a margin, a canonical form or a capacity bound. Answer in a new cell, as in `practice.answer("1/8")`, to see the working. It earns no points.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("06")
 
 # %% [markdown]
 # ## Challenge

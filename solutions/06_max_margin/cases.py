@@ -1,7 +1,7 @@
 """The cases of lesson 06, and separable problems whose optimum is known by construction."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,6 +61,11 @@ def distance_cases(rng: np.random.Generator) -> Iterator[Case]:
         X = rng.uniform(-3, 3, (count, features))
         X[-1] = -2 * w
         yield Case(description, {"w": w, "b": b, "X": X.round(1)})
+    X = rng.integers(-9, 9, (4, 3))
+    yield Case(
+        "X holds integers, and a weight is 0", {"w": np.array([0, 1.5, -2]), "b": 0.3, "X": X}
+    )
+    yield Case("tiny weights", {"w": 1e-18 * _weights(rng, 3), "b": 1e-18, "X": X / 2})
 
 
 def _boundary_case(
@@ -75,6 +80,11 @@ def _boundary_case(
     return Case(description, {"w": w, "b": b, "X": X.round(2), "y": y})
 
 
+def _scaled(case: Case, **factors: float) -> Case:
+    scaled = {name: case.inputs[name] * factor for name, factor in factors.items()}
+    return replace(case, inputs=case.inputs | scaled)
+
+
 def canonical_cases(rng: np.random.Generator) -> Iterator[Case]:
     layouts: list[tuple[str, list[int], list[float], int]] = [
         ("the nearest point is positive", [-1, 1, 1], [4, 2, 7], 2),
@@ -84,23 +94,33 @@ def canonical_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]
     for layout in layouts:
         yield _boundary_case(rng, *layout)
+    yield _scaled(_boundary_case(rng, "tiny weights", [1, -1, 1], [3, 2, 5], 2), w=1e-18, b=1e-18)
 
 
 def margin_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from canonical_cases(rng)
     yield _boundary_case(rng, "two points are on the wrong side", [1, -1, 1, -1], [1, -2, -5, 3], 2)
+    yield _scaled(_boundary_case(rng, "a huge margin", [1, -1, 1], [3, 2, 5], 2), X=1e12, b=1e12)
+    X = np.array([[1, 1], [5, 2], [-3, 0]]) + np.array([1, -1]) * rng.integers(1, 9)
+    inputs = {"w": np.array([2.0, 2.0]), "b": -4.0, "X": X, "y": np.array([1, 1, -1])}
+    yield Case("a point lies on the boundary", inputs)
 
 
 def primal_cases(rng: np.random.Generator) -> Iterator[Case]:
-    def separable(description: str, problem: Street, copies: int = 1) -> Case:
-        inputs = {"X": np.tile(problem.X, (copies, 1)), "y": np.tile(problem.y, copies)}
-        return Case(description, inputs, facts={"optimum": np.append(problem.w, problem.b)})
+    def separable(description: str, problem: Street, copies: int = 1, scale: float = 1) -> Case:
+        inputs = {"X": np.tile(problem.X * scale, (copies, 1)), "y": np.tile(problem.y, copies)}
+        optimum = np.append(problem.w / scale, problem.b)
+        return Case(description, inputs, facts={"optimum": optimum})
 
     yield separable("two points on a line", street(rng, 1, 1, 1))
     yield separable("three features", street(rng, 4, 3, 3, offset=-2))
     yield separable("one negative point against fifteen positive", street(rng, 1, 15, 2))
     yield separable("every point occurs twice", street(rng, 2, 2, 2), copies=2)
     yield separable("a boundary far from the origin", street(rng, 3, 3, 2, offset=25))
+    yield separable("a narrow street", street(rng, 1, 1, 1), scale=0.01)
+    yield separable("a wide street", street(rng, 2, 2, 2), scale=20)
+    x = np.array([[0], [1], [2], [7]]) + rng.integers(-9, 9)
+    yield Case("classes that overlap on a line", {"X": x, "y": np.array([-1, 1, -1, 1])})
     corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]) * rng.uniform(0.5, 2, 2).round(2)
     yield Case("XOR, which no line separates", {"X": corners, "y": np.array([-1.0, -1, 1, 1])})
 
@@ -118,3 +138,8 @@ def capacity_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("the margin is almost the radius", rng.uniform(1.6, 1.9), 10)
     # Halving is exact, so every way of writing the ratio gives the same whole number.
     yield Case("R²/ρ² is a whole number", {"R": rng.integers(3, 40) / 2, "rho": 0.5, "D": 3072})
+    yield Case(
+        "R²/ρ² is just above a whole number", {"R": rng.integers(2, 9) + 1e-6, "rho": 1.0, "D": 99}
+    )
+    yield Case("a tiny margin", {"R": float(rng.integers(2, 9)), "rho": 1e-12, "D": 3072})
+    yield Case("tiny data", {"R": (rng.integers(2, 9) + 0.5) * 1e-9, "rho": 1e-9, "D": 3072})

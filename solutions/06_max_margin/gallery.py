@@ -225,3 +225,25 @@ def corners_only(X, y):
     u, v = X[y > 0][i], X[y < 0][j]
     w = 2 * (u - v) / distances[i, j] ** 2
     return u, v, w, 1 - w @ u
+
+
+@wrong("signed_distances")
+def guards_the_length(w, b, X):
+    return (X.dot(w) + b) / (np.linalg.norm(w) + 1e-12)
+
+
+@wrong("signed_distances")
+def fills_a_column_of_x(w, b, X):
+    distances = X[:, 0].copy()
+    distances[:] = (X @ w + b) / math.hypot(*w)
+    return distances
+
+
+@wrong("geometric_margin")
+def starts_from_a_big_number(w, b, X, y):
+    return min(1e9, *(y * (X @ w + b) / math.hypot(*w)))
+
+
+@wrong("capacity_bound")
+def adds_almost_one(R, rho, D):
+    return min(int(R**2 / rho**2 + 0.999), D) + 1

@@ -18,7 +18,7 @@
 import numpy as np
 
 from course_lib.black_box import find_optimum
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import lagrangian_kkt as plots
 from course_lib.widgets.lagrangian_kkt import explore_newcomer
 
@@ -636,6 +636,14 @@ if ready("dual_objective", "kkt_residuals"):
 # | $\sum_i \alpha_i y_i = 0$ | | | the prices balance | the equality constraint, $y^\top \alpha = 0$ |
 #
 # We can recognise the best prices when we see them. In lesson 8 you will write the algorithm that finds them.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# Each run of the next cell sets a fresh problem: a price for one constraint, weights from prices, a dual value, the dual of two or three points, or which KKT condition fails. Answer with `practice.answer(...)`. It earns no points.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("07")
 
 # %% [markdown]
 # ## Challenge

@@ -32,15 +32,27 @@ def _inputs(problem: Street, **changes: Any) -> dict[str, Any]:
     return {name: getattr(problem, name) for name in ("w", "b", "alpha", "X", "y")} | changes
 
 
-def lagrangian_cases(rng: np.random.Generator) -> Iterator[Case]:
+def _common_cases(rng: np.random.Generator) -> Iterator[Case]:
     for description, count, features in _SHAPES:
         yield Case(description, _anything(rng, count, features))
+    whole = {"X": rng.integers(1, 9, (3, 2)), "y": np.array([1, -1, 1])}
+    yield Case("X and y hold integers", _anything(rng, 3, 2) | whole)
+    extreme = _anything(rng, 3, 2)
+    extreme |= {"alpha": extreme["alpha"] * 1e-13, "X": extreme["X"] * 1e13}
+    yield Case("tiny multipliers and huge points", extreme)
     problem = street(rng, 2, 3, 2)
     yield Case("every point is on the wrong side", _inputs(problem, w=-problem.w, b=-problem.b))
 
 
+def lagrangian_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from _common_cases(rng)
+    inputs = _anything(rng, 3, 2)
+    inputs["alpha"][0] *= -1
+    yield Case("a multiplier is negative", inputs)
+
+
 def weight_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for case in lagrangian_cases(rng):
+    for case in _common_cases(rng):
         yield Case(
             case.description if case.inputs["alpha"].all() else "some multipliers are 0",
             {name: case.inputs[name] for name in ("alpha", "X", "y")},
@@ -68,6 +80,9 @@ def gap_cases(rng: np.random.Generator) -> Iterator[Case]:
         inputs = _inputs(problem, w=k * problem.w, b=k * problem.b, alpha=_balanced(rng, problem.y))
         yield Case(description, inputs)
     yield Case("every multiplier is 0", _inputs(street(rng, 3, 2, 2), alpha=np.zeros(5)))
+    problem = street(rng, 2, 2, 2)
+    close = _inputs(problem, w=1.0001 * problem.w, b=1.0001 * problem.b)
+    yield Case("the gap is small, but not 0", close)
     yield Case("both sides are optimal", _inputs(street(rng, 2, 4, 3)))
 
 
@@ -81,6 +96,8 @@ def kkt_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("every point has room to spare", _inputs(problem, w=k * w, b=k * b, alpha=k * alpha))
     yield Case("support vectors are inside the street", _inputs(problem, w=w / k, b=b / k))
     yield Case("several multipliers are negative", _inputs(problem, alpha=-_balanced(rng, y)))
+    yield Case("every multiplier is 0", _inputs(problem, w=w / k, alpha=0 * alpha))
+    yield Case("almost the optimum", _inputs(problem, b=b + 3e-4))
     for sign in (1, -1):
         lopsided = rng.uniform(0.2, 0.5, len(y)) + (y == sign)
         inputs = _inputs(problem, w=(lopsided * y) @ problem.X, alpha=lopsided)

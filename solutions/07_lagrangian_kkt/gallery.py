@@ -181,3 +181,18 @@ def wants_exactly_one(alpha, K):
 @wrong("ball_dual")
 def the_svms_dual(alpha, K):
     return alpha.sum() - alpha @ K @ alpha / 2
+
+
+@wrong("lagrangian")
+def sums_over_support_vectors(w, b, alpha, X, y):
+    return w @ w / 2 - np.sum(alpha * (y * (X @ w + b) - 1), where=alpha > 0)
+
+
+@wrong("weights_from_alpha")
+def drops_small_multipliers(alpha, X, y):
+    return np.where(alpha > 1e-10, alpha * y, 0).dot(X)
+
+
+@wrong("kkt_residuals")
+def rounds_to_three_places(w, b, alpha, X, y):
+    return [r if r > 1e-3 else 0 for r in _residuals(w, b, alpha, X, y)]

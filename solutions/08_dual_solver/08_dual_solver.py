@@ -19,7 +19,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.plots import dual_solver as plots
 from course_lib.reference.lagrangian_kkt import dual_objective
 from course_lib.reference.max_margin import solve_primal
@@ -596,6 +596,14 @@ for name, (w, b) in answers.items():
 # | $b_i - b_j$ | | number | their KKT violation, at most `tol` in the end | $m(\alpha) - M(\alpha) \le \epsilon$ |
 #
 # None of your functions ever saw a point, only $K$. Lesson 9 takes advantage of that: it hands the same solver a different matrix, and gets curved boundaries.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# Each run of the next cell sets a fresh problem: a wanted bias, one clipped step, the pair to move, or the bias under a cap. Answer with `practice.answer(...)`. It earns no points.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("08")
 
 # %% [markdown]
 # ## Challenge

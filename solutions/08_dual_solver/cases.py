@@ -1,6 +1,7 @@
 """The cases of lesson 08. They are small and well conditioned, so that slow methods finish too."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from autograder.lessons.spec import Case
-from course_lib.checking.compare import span
+from course_lib.checking.compare import one_of, span
 from course_lib.reference import dual_solver as reference
 
 Inputs = dict[str, Any]
@@ -36,6 +37,16 @@ def _layout(
     return {"K": (X @ X.T)[np.ix_(order, order)], "y": y[order]}
 
 
+def _integers(rng: Generator, points: list[int], signs: str) -> Inputs:
+    x = np.array(points) + rng.integers(-2, 3)
+    return {"K": np.outer(x, x), "y": np.array([1 if sign == "+" else -1 for sign in signs])}
+
+
+def _magnified(problem: Inputs, factor: float) -> Inputs:
+    """Its optimal multipliers are `factor` times smaller, if the cap is too."""
+    return problem | {"K": problem["K"] * factor}
+
+
 def _cloud(rng: Generator, N: int) -> Inputs:
     """Points in so many dimensions that most of them are support vectors."""
     X = np.hstack([rng.normal(0, 0.45, (N, 3)), np.diag(rng.uniform(0.8, 1.2, N))]).round(1)
@@ -54,6 +65,10 @@ def wanted_cases(rng: Generator) -> Iterator[Case]:
         alpha = rng.uniform(0.2, 1.5, len(problem["y"])).round(2)
         yield Case(description, {"alpha": alpha} | problem)
     yield Case("every multiplier is 0", {"alpha": np.zeros(4)} | _layout(rng, *OVERLAP))
+    alpha = rng.uniform(0.2, 0.4, 4).round(3)
+    yield Case("K and y hold integers", {"alpha": alpha} | _integers(rng, *OVERLAP))
+    huge = _magnified(_layout(rng, *OVERLAP), 1e12)
+    yield Case("tiny multipliers and huge points", {"alpha": alpha / 1e12} | huge)
 
 
 def _step(rng: Generator, signs: tuple[int, int], stop: tuple[int, bool] | None) -> Inputs:
@@ -104,6 +119,20 @@ def step_cases(rng: Generator) -> Iterator[Case]:
 
     yield Case("no cap, and two points that are close together", twins([1, -1, -1], 0.25, None))
     yield Case("the two points coincide, with opposite labels", twins([1, -1, -1], 0, 2.0))
+    rounded = twins([1, -1, -1], 0, 2.0)
+    rounded["K"][[0, 1], [1, 0]] = np.nextafter(rounded["K"][0, 1], np.inf)
+    yield Case("the two points coincide, and rounding makes the curvature negative", rounded)
+
+    def two_points(distance: float, start: float) -> Inputs:
+        """`start` is the share of their optimal multipliers that they have already."""
+        K, y = np.diag([0, distance**2]), np.array([1.0, -1.0])
+        alpha = np.full(2, start * 2 / distance**2)
+        wanted = reference.wanted_biases(alpha, K, y)
+        return {"alpha": alpha, "wanted": wanted, "K": K, "y": y, "i": 0, "j": 1}
+
+    yield Case("no cap, and a huge step", two_points(rng.integers(60, 90) / 1e5, 0))
+    yield Case("tiny multipliers", two_points(rng.integers(5, 15) * 1e3, 0))
+    yield Case("the pair nearly agrees", two_points(rng.integers(5, 15) / 10, 1 - 2e-4))
     flat = twins([1, 1, -1], 0, 2.0)
     first, second, third = flat["alpha"]
     segment = span([0, first + second, third], [[third, -third, 0]])
@@ -126,6 +155,12 @@ def floor_cases(rng: Generator) -> Iterator[Case]:
     yield Case("a small cap", _every_kind(rng, 0.01) | {"C": 0.01})
     dusty = _every_kind(rng, C, dust=2e-15) | {"C": C}
     yield Case("rounding has left multipliers 2e-15 away from their bounds", dusty)
+    for description, gap in (("within", 3e-9), ("outside", 3e-8)):
+        inputs = _every_kind(rng, C, dust=gap * C) | {"C": C}
+        yield Case(f"multipliers just {description} the allowance", inputs)
+    tiny = _every_kind(rng, 1e-13) | {"C": 1e-13}
+    yield Case("a tiny cap, so the allowance must be tiny too", tiny)
+    yield Case("a cap far above every multiplier", _every_kind(rng, None) | {"C": 1e12})
 
 
 def pair_cases(rng: Generator) -> Iterator[Case]:
@@ -146,6 +181,21 @@ def pair_cases(rng: Generator) -> Iterator[Case]:
     yield case("the pair is at the cap", 2.0, 0, False)
     yield case("every wanted bias is negative", 0.5, -rng.uniform(5, 9), True)
     yield case("every wanted bias is positive", 3.0, rng.uniform(5, 9), True)
+    yield case("the wanted biases are huge", 3.0, 1e12, True)
+
+    def listed(description: str, alpha: list[float], y: list[int], wanted: list[int]) -> Case:
+        shifted = np.array(wanted) + rng.integers(-20, 20) / 4
+        inputs = {"alpha": np.array(alpha, float), "wanted": shifted, "y": np.array(y), "C": 2.0}
+        return Case(description, inputs)
+
+    # Each winner stands between its doubles, so neither the first nor the last match is right.
+    description = "the best wanted biases also belong to points that cannot move that way"
+    yield listed(description, [0] * 6, [-1, 1, 1, -1, -1, 1], [2, -1, 2, -1, 2, -1])
+    tied = listed("several floors and ceilings tie", [0] * 4, [1, -1, -1, 1], [1, -1, -1, 1])
+    yield replace(tied, accept={"i": one_of([0, 3]), "j": one_of([1, 2])})
+    yield listed("every floor is below every ceiling", [0, 2, 2, 0], [1, 1, -1, -1], [-3, 1, -1, 4])
+    dusty = "rounding has left multipliers 2e-15 away from 0"
+    yield listed(dusty, [2e-15, 2e-15, 1, 1], [1, -1, 1, -1], [-5, 5, 1, -1])
 
 
 def solver_cases(rng: Generator) -> Iterator[Case]:
@@ -158,6 +208,9 @@ def solver_cases(rng: Generator) -> Iterator[Case]:
         ("duplicate points", _layout(rng, [-1, -1, 0.5, 0.5, 2], "--+++")),
         ("one point against five", _layout(rng, *crowd)),
         ("a boundary far from the origin", _layout(rng, [0, 2, 4], "-++", shift=5)),
+        ("K and y hold integers", _integers(rng, [0, 3, 5], "-++")),
+        ("huge multipliers", _magnified(_layout(rng, [0, 1], "-+"), 1e-7)),
+        ("tiny multipliers", _magnified(_layout(rng, [0, 1], "-+"), 1e7)),
         ("eight points, most of them support vectors", _cloud(rng, 8)),
     ]:
         yield Case(description, problem | {"C": np.inf})
@@ -195,6 +248,9 @@ def bias_cases(rng: Generator) -> Iterator[Case]:
     yield case("small multipliers", _layout(rng, np.multiply(spread[0], 10), spread[1]), 0.01)
     dusty = "rounding has left multipliers 2e-15 away from their bounds"
     yield case(dusty, _layout(rng, *spread), 1.0, dust=2e-15)
+    yield case("tiny multipliers", _magnified(_layout(rng, *spread), 1e12), 1e-12)
+    idle = _layout(rng, [-1, 1, 2], "-++", stretch=1)
+    yield case("no free support vector, and a point with multiplier 0 limits b", idle, 0.2)
     # A capped point deep in the wrong class drags any average out of the interval.
     for signs in ("--+-++", "++-+--"):
         problem = _layout(rng, [0, 1, -6, 2, 9, 10], signs, int(rng.integers(15, 30)), stretch=1)
@@ -205,3 +261,5 @@ def margin_cases(rng: Generator) -> Iterator[Case]:
     yield Case("the hard margin of two points", _solved(_layout(rng, [0, 3], "-+"), None))
     yield Case("the hard margin of six points", _solved(_cloud(rng, 6), None))
     yield Case("multipliers found with a cap", _solved(_layout(rng, *OVERLAP), 1.0))
+    huge = _magnified(_layout(rng, [0, 3], "-+"), 1e12)
+    yield Case("tiny multipliers and huge points", _solved(huge, None))

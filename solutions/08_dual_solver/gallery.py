@@ -123,7 +123,7 @@ def violation(alpha, K, y, C):
 
 def smo(K, y, C, tol, partner):
     """The highest floor moves with `partner(i, ceilings that lie below it, wanted)`."""
-    alpha, wanted = np.zeros(len(y)), y.copy()
+    alpha, wanted = np.zeros(len(y)), y.astype(float)
     while True:
         is_floor, is_ceiling = from_the_table(alpha, y, C)
         i = np.where(is_floor, wanted, -np.inf).argmax()
@@ -164,7 +164,7 @@ def random_partner(K, y, C=np.inf, tol=1e-3):
 
 def project(point, y, C):
     """The nearest feasible alpha. Its balance is piecewise linear in a shift along y."""
-    top = min(C, 1e3)
+    top = min(C, 2 * np.abs(point).sum())
     shifts = np.sort(np.concatenate([point * y, (point - top) * y]))
     balances = (point - shifts[:, None] * y).clip(0, top) @ y
     return (point - np.interp(0, -balances, shifts) * y).clip(0, top)
@@ -216,7 +216,7 @@ def active_set(K, y, C=np.inf, tol=1e-3):
 def interior_point(K, y, C=np.inf, tol=1e-3):
     """A log barrier, which leaves no multiplier exactly on a bound."""
     Q, alpha, mu = K * np.outer(y, y), np.full(len(y), min(1, C / 2)), 1.0
-    while len(y) * mu > tol / 100:
+    while len(y) * mu > tol / 100 * min(1, alpha.sum()):
         slope = 1 - Q @ alpha + mu / alpha - mu / (C - alpha)
         barrier = np.diag(mu / alpha**2 + mu / (C - alpha) ** 2)
         step, _ = newton_step(Q + barrier, y, slope, alpha @ y)
@@ -377,3 +377,34 @@ def by_the_nearest_point(K, y, C):
 @wrong("second_order_path", score=0)
 def jumps_to_the_optimum(K, y, C):
     return [np.zeros(len(y)), by_slope_per_distance(K, y, C)[-1]]
+
+
+@wrong("choose_pair")
+def looks_the_value_up(alpha, wanted, y, C=np.inf):
+    floors, ceilings = from_the_table(alpha, y, C)
+    i = np.where(wanted == wanted[floors].max())[0][0]
+    return i, np.where(wanted == wanted[ceilings].min())[0][0]
+
+
+@right("choose_pair")
+def takes_the_last_of_a_tie(alpha, wanted, y, C=np.inf):
+    floors, ceilings = from_the_table(alpha, y, C)
+    order = np.argsort(wanted, kind="stable")
+    return order[floors[order]][-1], order[ceilings[order]][0]
+
+
+@wrong("floors_and_ceilings")
+def with_a_fixed_allowance(alpha, y, C=np.inf):
+    zero, capped = alpha < 1e-8, alpha > C - 1e-8
+    return ~np.where(y == 1, capped, zero), ~np.where(y == 1, zero, capped)
+
+
+@wrong("pair_step")
+def a_million_for_infinity(alpha, wanted, K, y, i, j, C=np.inf):
+    return platts_step(alpha, wanted, K, y, i, j, min(C, 1e6))
+
+
+@wrong("pair_step")
+def leaves_a_pair_within_tol(alpha, wanted, K, y, i, j, C=np.inf):
+    near = 0 < abs(wanted[i] - wanted[j]) < 1e-3
+    return alpha.copy() if near else platts_step(alpha, wanted, K, y, i, j, C)

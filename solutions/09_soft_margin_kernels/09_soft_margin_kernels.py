@@ -21,7 +21,7 @@ from functools import cache
 
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.data import load_cifar10_or_digits
 from course_lib.plots import soft_margin_kernels as plots
 from course_lib.progress import progress
@@ -706,6 +706,14 @@ for step in range(1, 13):
 # | | `point_kinds` | $(N,)$ | idle, free or capped | non-support vector; free support vector; bounded support vector |
 #
 # A kernel is only as good as its idea of likeness. Lesson 10 learns a better one from the images themselves.
+
+# %% [markdown]
+# ### With pencil and paper
+#
+# Each run of the next cell sets a fresh problem: a soft-margin objective, a point's kind, $C$ from `reg`, a kernel's value or a new point's score. Answer with `practice.answer(...)`. It earns no points.
+
+# %% tags=["experiment", "nbval-ignore-output"]
+practice("09")
 
 # %% [markdown]
 # ## Challenge

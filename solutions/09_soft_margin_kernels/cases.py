@@ -34,6 +34,16 @@ def _streets(rng: np.random.Generator) -> Iterator[tuple[str, dict[str, Any]]]:
         yield description, {"w": w, "b": b, "X": X.round(2), "y": y}
     X, y = _signed(rng, (3, 2), 0.5, 3), np.array([1.0, -1.0, 1.0])
     yield "the weights and the bias are 0", {"w": np.zeros(2), "b": 0.0, "X": X, "y": y}
+    # The scores end in a quarter, so none is near the kink.
+    X, y = rng.integers(1, 5, (3, 2)), np.array([1, -1, -1])
+    yield "X and y hold integers", {"w": np.array([1.5, 2]), "b": 0.25, "X": X, "y": y}
+    X = np.array([[-1e7], [2e7]]) * rng.integers(1, 9)
+    yield "points are far on the wrong side", {"w": np.ones(1), "b": 0.5, "X": X, "y": y[:2] * 1.0}
+    X = np.array([[1 - 2e-4], [-1 - 2e-4], [rng.integers(2, 9)]])
+    yield (
+        "two points are very near their edges",
+        {"w": np.ones(1), "b": 0.0, "X": X, "y": np.array([1.0, -1, 1])},
+    )
 
 
 def slack_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -73,6 +83,10 @@ def kind_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("rounding has left dust near 0", [1e-13, -1e-13, 0.5, 1, 0, 0.5], 1)
     yield case("rounding has left dust near the cap", [1 - 1e-13, 1 + 1e-13, 0.5, 0, 1, 0.5], 1)
     yield case("free multipliers lie close to the bounds", [1e-4, 1 - 1e-4, 1, 0, 0.5, 0.5], 1)
+    yield case("multipliers just within the allowance", [3e-9, 1 - 3e-9, 1, 0.5, 0.5], 1)
+    yield case("multipliers just outside the allowance", [3e-8, 1 - 3e-8, 1, 0.5, 0.5], 1)
+    far = {"alpha": rng.permutation([0, 0.5, 1.5, 2]), "C": 1e12}
+    yield Case("the cap is far above every multiplier", far)
     yield case("the cap is tiny, so the allowance must be too", [0, 0.5, 1, 0.25, 0.25, 0], 1e-9)
 
 
@@ -98,6 +112,8 @@ def polynomial_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(description, inputs | {"degree": degree, "gamma": gamma, "coef0": coef0})
     X, Z = _signed(rng, (4, 3), 0.1, 1.2), _signed(rng, (2, 3), 0.1, 1.2)
     yield Case("the settings are left at their defaults", {"X": X, "Z": Z})
+    X, Z = rng.integers(1, 5, (2, 3)), rng.integers(1, 5, (3, 3))
+    yield Case("X and Z hold integers", {"X": X, "Z": Z, "degree": 2, "gamma": 0.3, "coef0": 0.5})
 
 
 def rbf_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -107,6 +123,10 @@ def rbf_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("gamma is left at its default", {"X": X, "Z": Z})
     yield Case("gamma is above 1", {"X": X, "Z": Z, "gamma": round(rng.uniform(2, 3), 1)})
     yield Case("the points are far from the origin", {"X": X + 30, "Z": Z + 30, "gamma": 1.5})
+    yield Case("tiny points and a huge gamma", {"X": X / 1e7, "Z": Z / 1e7, "gamma": 1e14})
+    yield Case("huge points and a tiny gamma", {"X": X * 1e7, "Z": Z * 1e7, "gamma": 1e-14})
+    X, Z = rng.integers(0, 3, (2, 3)), rng.integers(3, 5, (3, 3))
+    yield Case("X and Z hold integers", {"X": X, "Z": Z, "gamma": 0.05})
 
 
 def score_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -123,3 +143,5 @@ def score_cases(rng: np.random.Generator) -> Iterator[Case]:
         K_new = rng.uniform(-1, 3, (len(y), new)).round(1)
         b = float(_signed(rng, (), 0.5, 2))
         yield Case(description, {"alpha": alpha, "b": b, "K_new": K_new, "y": y})
+    extreme = {"alpha": alpha / 1e12, "b": b, "K_new": K_new * 1e12, "y": y.astype(int)}
+    yield Case("tiny multipliers and huge kernel values", extreme)

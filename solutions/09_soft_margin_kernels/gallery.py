@@ -77,7 +77,7 @@ def with_equality(alpha, C):
     return [0 if a == 0 else 2 if a == C else 1 for a in alpha]
 
 
-@wrong("point_kinds", "allowance_fixed")
+@wrong("point_kinds")
 def default_closeness(alpha, C):
     return np.where(np.isclose(alpha, 0), 0, np.where(np.isclose(alpha, C), 2, 1))
 
@@ -198,7 +198,7 @@ def borrowed(X, Z, gamma=1.0):
 
 @right("kernel_scores")
 def support_vectors_only(alpha, b, K_new, y):
-    return sum(alpha[i] * y[i] * K_new[i] for i in np.flatnonzero(alpha > 1e-8)) + b
+    return sum(alpha[i] * y[i] * K_new[i] for i in np.flatnonzero(alpha)) + b
 
 
 @right("kernel_scores")
@@ -268,3 +268,21 @@ def tries_random_vectors(K):
 def with_a_fixed_allowance(K):
     values, vectors = np.linalg.eigh(K)
     return vectors.T[0] if min(values) < -1e-9 else None
+
+
+@wrong("slacks")
+def fills_an_array_like_y(w, b, X, y):
+    result = np.zeros_like(y)
+    result[:] = (1 - y * (X @ w + b)).clip(0)
+    return result
+
+
+@wrong("point_kinds")
+def allowance_from_a_finite_cap(alpha, C):
+    dust = 1e-8 * (C if C < np.inf else alpha.max())
+    return (alpha > dust) * (1 + (alpha >= C - dust))
+
+
+@wrong("rbf_kernel")
+def raises_to_gamma(X, Z, gamma=1.0):
+    return np.exp(-cdist(X, Z, "sqeuclidean")) ** gamma

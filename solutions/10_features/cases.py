@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.lessons.spec import Case
+from course_lib.checking.compare import one_of
 
 Inputs = dict[str, Any]
 
@@ -17,6 +18,7 @@ _WINDOWS = [
     ("wider than high, with a border left over", (3, 6, 9, 2), 3, 2),
     ("higher than wide, with gaps between the windows", (2, 9, 5, 4), 2, 3),
     ("a window as large as the whole array", (2, 4, 4, 2), 4, 1),
+    ("windows of one position", (1, 3, 4, 2), 1, 2),
 ]
 
 
@@ -25,6 +27,8 @@ def window_cases(array: str, rng: np.random.Generator) -> Iterator[Case]:
     for description, shape, size, stride in _WINDOWS:
         values = rng.uniform(0, 99, shape).round(1)
         yield Case(description, {array: values, "size": size, "stride": stride})
+    signed = rng.uniform(-999, 999, (1, 3, 4, 2)).round(1)
+    yield Case("large values of both signs", {array: signed, "size": 2, "stride": 1})
 
 
 def window_growth(rng: np.random.Generator, n: int) -> Inputs:
@@ -42,6 +46,7 @@ def contrast_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("one patch", 1, 12)
     yield case("faint patches, whose variance is below eps", 3, 6, contrast=0.5)
     yield case("blank patches", 3, 5, contrast=0)
+    yield Case("tiny values and a tiny eps", {"patches": rng.normal(0, 1e-9, (2, 5)), "eps": 1e-18})
 
 
 def contrast_growth(rng: np.random.Generator, n: int) -> Inputs:
@@ -86,6 +91,14 @@ def dictionary_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]:
         yield case(description, rng.normal(0, 2, (count, length)), _filters(rng, filters, length))
     yield case("faint patches", rng.normal(0, 0.02, (8, 3)), _filters(rng, 2, 3))
+    yield case("tiny patches", rng.normal(0, 1e-18, (8, 3)), _filters(rng, 2, 3))
+    a, b, c = rng.permutation(8)[:3] + 2.0
+    yield case("a patch whose responses are all negative", np.array([[-a - b, -b]]), np.eye(2))
+    alone, shared = np.array([[c, 1], [1, c]]), np.array([a, a])
+    sums = [alone + np.outer(joins, shared) for joins in np.eye(2)]
+    either = one_of(total / np.linalg.norm(total, axis=1, keepdims=True) for total in sums)
+    inputs = {"patches": np.vstack([alone, shared]), "dictionary": np.eye(2)}
+    yield Case("a patch ties between two filters", inputs, accept={"dictionary": either})
 
 
 def encode_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -98,6 +111,8 @@ def encode_cases(rng: np.random.Generator) -> Iterator[Case]:
         patches = rng.normal(0, 2, (count, length)).round(1)
         dictionary = _filters(rng, filters, length).round(2)
         yield Case(description, {"patches": patches, "dictionary": dictionary})
+    inputs = {"patches": rng.integers(50, 999, (3, 2)), "dictionary": np.array([[2.5, 1], [0, -3]])}
+    yield Case("large patches, and filters whose length is not 1", inputs)
 
 
 def dictionary_growth(rng: np.random.Generator, n: int) -> Inputs:

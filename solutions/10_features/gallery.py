@@ -166,7 +166,7 @@ def divides_regardless(patches, dictionary):
     return sums / lengths
 
 
-@wrong("dictionary_step", "empty_filter_zeroed")
+@wrong("dictionary_step")
 def guards_with_a_tiny_number(patches, dictionary):
     sums, lengths = sums_by_filter(patches, dictionary)
     return sums / (lengths + 1e-12)
@@ -282,3 +282,11 @@ def two_error_bars(new_right, old_right):
 @wrong("paired_gain", "mean_not_subtracted", score=1)
 def root_of_the_disagreements(new_right, old_right):
     return new_right.mean() - old_right.mean(), sum(new_right ^ old_right) ** 0.5 / len(new_right)
+
+
+@wrong("dictionary_step")
+def joins_every_best_filter(patches, dictionary):
+    responses = patches.dot(dictionary.T)
+    sums = (responses == responses.max(1, keepdims=True)).T.dot(patches)
+    sums = np.where(sums.any(1, keepdims=True), sums, dictionary)
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True)
