@@ -130,7 +130,7 @@ def geometric_margin(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> f
     w: (D,) weights, not all zero.
     b: the bias.
     X: (N, D) points, one per row.
-    y: (N,) labels, each -1 or +1.
+    y: (N,) labels, each -1 or +1. Both occur.
     Returns a number.
     """
     ### BEGIN SOLUTION
@@ -186,10 +186,10 @@ def canonical_form(
 ) -> tuple[np.ndarray, float]:
     """The same classifier, scaled so that the smallest of label times score is exactly 1.
 
-    w: (D,) weights. They must be left unchanged.
+    w: (D,) weights, as floats. They must be left unchanged.
     b: the bias. With w, it classifies every point correctly.
     X: (N, D) points, one per row.
-    y: (N,) labels, each -1 or +1.
+    y: (N,) labels, each -1 or +1. Both occur.
     Returns (w, b): the new (D,) weights and the new bias.
     """
     ### BEGIN SOLUTION
@@ -254,7 +254,8 @@ print("success:", found.success, "  best point:", found.x.round(3))
 def solve_primal(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     """The boundary with the widest street, in canonical form.
 
-    X: (N, D) points, one per row. They must be left unchanged.
+    X: (N, D) points, one per row. They must be left unchanged. If there is a street, its
+        margin is between 0.001 and 25, which suits SciPy's default tolerances.
     y: (N,) labels, each -1 or +1. Both occur.
     Returns (w, b): the (D,) weights and the bias.
     Raises ValueError if no boundary separates the classes.

@@ -130,7 +130,7 @@ def lagrangian(
 ) -> float:
     """The Lagrangian of the hard-margin problem, at any w, b and alpha.
 
-    w: (D,) weights.
+    w: (D,) weights, as floats.
     b: the bias.
     alpha: (N,) multipliers, one per point.
     X: (N, D) points, one per row.
@@ -591,7 +591,6 @@ if ready("dual_objective", "kkt_residuals"):
         residuals = kkt_residuals(np.zeros(2), 0.0, np.full(4, t), X_xor, y_xor)
         print(f"t = {t:<6g} D = {value:<6g} residuals", np.abs(residuals).tolist())
 
-
 # %% [markdown]
 # The four pulls cancel, so $w_\alpha = 0$ and $D = 4t$, which has no maximum. Stationarity holds perfectly all the way. But primal feasibility never does, and with a price on a broken constraint, complementary slackness fails too. This is the game again: whatever you choose, some point trespasses, and the opponent raises the price for ever. A hard margin needs separable data.
 
@@ -644,6 +643,7 @@ if ready("dual_objective", "kkt_residuals"):
 
 # %% tags=["experiment", "nbval-ignore-output"]
 practice("07")
+
 
 # %% [markdown]
 # ## Challenge

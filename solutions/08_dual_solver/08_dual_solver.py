@@ -155,7 +155,7 @@ def pair_step(
 ) -> np.ndarray:
     """The best feasible multipliers that differ from alpha only at i and j.
 
-    alpha: (N,) feasible multipliers. They must be left unchanged.
+    alpha: (N,) feasible multipliers, as floats. They must be left unchanged.
     wanted: (N,) each point's wanted bias at alpha.
     K: (N, N) Gram matrix, without labels.
     y: (N,) labels, each -1 or +1.
@@ -545,7 +545,6 @@ if ready("solve_dual", "recover_bias"):
 for name, (w, b) in answers.items():
     print(f"{name:13} w = {np.round(w, 3)}   b = {b:.3f}")
 
-
 # %% [markdown]
 # Three programs, one answer. Notice that we compared $w$ and $b$, and not $\alpha$.
 
@@ -604,6 +603,7 @@ for name, (w, b) in answers.items():
 
 # %% tags=["experiment", "nbval-ignore-output"]
 practice("08")
+
 
 # %% [markdown]
 # ## Challenge

@@ -286,13 +286,13 @@ def least_hinge_loss(alpha, K, y, C=np.inf):
 
 @wrong("recover_bias", "no_free_vector")
 def falls_back_on_all_support_vectors(alpha, K, y, C=np.inf):
-    free = (alpha > 1e-8) & (alpha < C - 1e-8)
-    return (y - K @ (alpha * y))[free if free.any() else alpha > 1e-8].mean()
+    free = (alpha > 1e-8 * max(alpha)) & (alpha < C - 1e-8 * max(alpha))
+    return (y - K @ (alpha * y))[free if free.any() else alpha > 1e-8 * max(alpha)].mean()
 
 
 @wrong("recover_bias", "no_free_vector")
 def falls_back_on_zero(alpha, K, y, C=np.inf):
-    free = (alpha > 1e-8) & (alpha < C - 1e-8)
+    free = (alpha > 1e-8 * max(alpha)) & (alpha < C - 1e-8 * max(alpha))
     return np.median((y - K @ (alpha * y))[free]) if free.any() else 0.0
 
 

@@ -249,7 +249,7 @@ def binary_hinge_gradient(
 ) -> tuple[np.ndarray, float]:
     """The gradient of J: the mean hinge loss, plus reg times the squared length of w.
 
-    w: (D,) weights.
+    w: (D,) weights, as floats.
     b: the bias, which is not penalised.
     X: (N, D) points.
     y: (N,) labels, each -1 or +1.
@@ -683,7 +683,6 @@ for step in range(1, 13):
         w = (alpha * y) @ X
         print(f"step {step:2}   tau = {tau:.0e}   w = {w.round(3)}   b = {b:.3f}")
 
-
 # %% [markdown]
 # A third road, and the same optimum. Descent was given 5,000 steps, and this took eight. Towards the end, $\tau$ falls about tenfold with each one. Such methods seldom need more than a few dozen steps, almost whatever the size of the problem, but each step solves a system whose cost grows as $N^3$. Good solvers choose their method to suit the data. Lesson 11 puts a finished one to work.
 #
@@ -714,6 +713,7 @@ for step in range(1, 13):
 
 # %% tags=["experiment", "nbval-ignore-output"]
 practice("09")
+
 
 # %% [markdown]
 # ## Challenge

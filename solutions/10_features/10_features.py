@@ -197,7 +197,8 @@ if ready("extract_patches", "normalize_contrast"):
 def whitening_matrix(patches: np.ndarray, keep: int, eps: float) -> np.ndarray:
     """The matrix that turns centred patches into uncorrelated coordinates of similar variance.
 
-    patches: (P, D), one patch in each row. The columns are not yet centred.
+    patches: (P, D) floats, one patch in each row, with P > D > 1. The columns are not
+        yet centred.
     keep: how many directions to keep, those of greatest variance.
     eps: a positive number that is added to each direction's variance.
 
@@ -259,12 +260,12 @@ if ready("extract_patches", "normalize_contrast", "whitening_matrix"):
 def dictionary_step(patches: np.ndarray, dictionary: np.ndarray) -> np.ndarray:
     """One round of spherical k-means.
 
-    patches: (P, D), one whitened patch in each row.
-    dictionary: (K, D), one filter of length 1 in each row.
+    patches: (P, D) floats, one whitened patch in each row.
+    dictionary: (K, D) floats, one filter of length 1 in each row.
 
     Returns a new (K, D) dictionary. Each patch joins the filter with which it has the largest
-    dot product. Each filter becomes the sum of its patches, scaled to length 1. A filter that
-    no patch joins stays as it was.
+    dot product, or any one such filter on a tie. Each filter becomes the sum of its patches,
+    scaled to length 1: that sum is never zero. A filter that no patch joins stays as it was.
     """
     ### BEGIN SOLUTION
     nearest = (patches @ dictionary.T).argmax(axis=1)

@@ -91,7 +91,7 @@ def dictionary_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]:
         yield case(description, rng.normal(0, 2, (count, length)), _filters(rng, filters, length))
     yield case("faint patches", rng.normal(0, 0.02, (8, 3)), _filters(rng, 2, 3))
-    yield case("tiny patches", rng.normal(0, 1e-18, (8, 3)), _filters(rng, 2, 3))
+    yield case("tiny patches, and one filter", rng.normal(0, 1e-18, (8, 3)), _filters(rng, 1, 3))
     a, b, c = rng.permutation(8)[:3] + 2.0
     yield case("a patch whose responses are all negative", np.array([[-a - b, -b]]), np.eye(2))
     alone, shared = np.array([[c, 1], [1, c]]), np.array([a, a])
