@@ -279,7 +279,7 @@ def fills_an_array_like_y(w, b, X, y):
 
 @wrong("point_kinds")
 def allowance_from_a_finite_cap(alpha, C):
-    dust = 1e-8 * (C if C < np.inf else alpha.max())
+    dust = 1e-8 * (C if np.inf > C else alpha.max())
     return (alpha > dust) * (1 + (alpha >= C - dust))
 
 
