@@ -74,6 +74,11 @@ def findings_of(
         saved = saved_shares.get(cell.name, 0.0)
         if doubt := set_up or doubt_about(loss, program.needs[cell.name], own, saved):
             found.doubts[cell.name] = doubt
+        elif cell.role is Role.CHECK and reports[cell.name].undecided:
+            found.remarks.append(
+                f"`{cell.name}` calls `{reports[cell.name].waits_for[0]}`, which is wrong. "
+                "Grading could not tell whether it is right apart from that."
+            )
         elif saved == 1 and loss.fails_in_view and cell.role is Role.CHECK:
             found.remarks.append(
                 f"`{cell.name}` passed its saved check, but is wrong as handed in."

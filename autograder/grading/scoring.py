@@ -17,6 +17,7 @@ from autograder.notebooks.program import Program
 from autograder.notebooks.rebuild import Rebuilt
 from autograder.notebooks.releases import added_later
 from autograder.notebooks.settings import read_settings
+from course_lib.checking import carry
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
 
@@ -143,6 +144,12 @@ class Scorer:
             exercise: judge(key, outcome.observations.get(exercise))
             for exercise, key in self.keys.items()
         }
+        second = {}
+        if tasks := carry.second_tasks(self.keys, reports):
+            # In a process of its own, so that the helpers' records cannot earn the helpers' points.
+            code = tuple(cell for cell in cells if not cell.test_id)
+            second = (yield from _outcome_of(Job(name, code, tasks, repairs))).observations
+        reports = carry.settle(self.keys, reports, second)
         saved = {} if self.is_preview else rebuilt.saved_shares
         return findings_of(
             self.lesson, self.keys, program, outcome, reports, saved, self.is_preview

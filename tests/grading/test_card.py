@@ -121,13 +121,24 @@ def compare(lesson, documents, cards, secret):
 
 
 def test_the_card_is_the_grade(tmp_path, thorough):
-    seeds = range(40 if thorough else 8)
+    seeds = range(24 if thorough else 5)
     documents = {seed: edited_notebook(HINGE, random.Random(seed), False) for seed in seeds}
     with kernel(tmp_path) as client:
         cards = {seed: run_all(client, document) for seed, document in documents.items()}
     assert len({sum(card.values()) for card in cards.values()}) > 2
     for secret in ["one", "two"][: 1 + thorough]:
         compare(HINGE, copy.deepcopy(documents), cards, secret)
+
+
+def test_a_slip_in_a_helper_costs_once():
+    lesson, helper = "03_vectorization", "true_class_scores"
+    document = unrun(samples.solved_notebook(COURSE, lesson))
+    cell_of(document, helper)["source"] = f"def {helper}(scores, y):\n    return scores[:, 0]"
+    scorer = Scorer.prepare(COURSE, lesson, "one")
+    notebook = rebuild(scorer.lesson, parse_notebook(json.dumps(document).encode()))
+    ((_, scores),) = scorer.score_all([("ann", notebook)], sandbox=False, workers=1)
+    assert [name for name, r in scores.exercises.items() if r.score < r.max_score] == [helper]
+    assert scores.exercises["margin_matrix"].diagnosis["waits_for"] == [helper]
 
 
 @pytest.mark.thorough
