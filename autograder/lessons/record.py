@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from autograder.lessons.evidence import (
 )
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.helper_calls import record_helper_calls
+from autograder.lessons.imports import imported_by
 from autograder.lessons.spec import Exercise
 from autograder.lessons.variants import answer_source, define
 from course_lib.checking.conduct import GROWTH_SIZES
@@ -55,7 +57,7 @@ def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) 
         returns=list(exercise.returns),
         tolerance=exercise.tolerance,
         seconds=exercise.seconds,
-        forbidden=[*exercise.forbidden, *lesson.withheld_references, *_ALWAYS_FORBIDDEN],
+        forbidden=[*exercise.forbidden, *lesson.withheld_references, *_always_forbidden(exercise)],
         growth=growth,
         parts=list(exercise.parts),
         hints=list(exercise.hints),
@@ -80,6 +82,12 @@ def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) 
 def _generator(seed: str, exercise: Exercise) -> np.random.Generator:
     digest = hashlib.sha256(f"{seed}/{exercise.name}".encode()).digest()
     return np.random.default_rng(int.from_bytes(digest))
+
+
+def _always_forbidden(exercise: Exercise) -> list[str]:
+    """An instructor's own exercise may be about using the course's models."""
+    used = [f"{name}." for name in imported_by(Path(inspect.getfile(exercise.reference)))]
+    return [name for name in _ALWAYS_FORBIDDEN if not any(u.startswith(f"{name}.") for u in used)]
 
 
 def _signature(exercise: Exercise) -> str:

@@ -50,8 +50,9 @@ def gallery_entries(lesson: LessonFolder) -> list[Entry]:
 def _entries(lesson: LessonFolder, exercise: Exercise) -> Iterator[tuple[str, Entry]]:
     yield "the reference", Entry(exercise.name, define(exercise, answer_source(exercise)), True)
     for mistake in exercise.mistakes:
-        variant = define(exercise, answer_source(exercise, mistake))
-        yield f"the mistake {mistake.id}", Entry(exercise.name, variant, False, (mistake.id,))
+        for form in mistake.each_form:
+            variant = define(exercise, answer_source(exercise, form))
+            yield f"the mistake {mistake.id}", Entry(exercise.name, variant, False, (mistake.id,))
     for entry in gallery_entries(lesson):
         if entry.exercise == exercise.name:
             yield getattr(entry.function, "__name__", "an answer"), entry
@@ -66,4 +67,4 @@ def _complaint(entry: Entry, report: Report) -> str:
         return f"should be told of {entry.mistakes}, but was told of {report.mistakes}"
     if entry.score is not None and report.score != entry.score:
         return f"should earn {entry.score}"
-    return "got no diagnosis" * (not (report.messages or report.example))
+    return "got no diagnosis" * (not (report.messages or report.examples))

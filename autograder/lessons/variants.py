@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
-from types import CodeType
+from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.errors import CourseError
+from autograder.lessons.packages import with_relative_imports
 from autograder.lessons.spec import Exercise, Mistake
 
 _SOLUTION = re.compile(r"( *### BEGIN SOLUTION\n)(.*?)( *### END SOLUTION)", re.DOTALL)
@@ -70,8 +72,10 @@ def define(exercise: Exercise, source: str) -> Callable[..., Any]:
 def notebook_of(exercises: Iterable[Exercise]) -> dict[str, Any]:
     """The names in a notebook that has run the reference modules of these exercises."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    for module in dict.fromkeys(exercise.reference.__module__ for exercise in exercises):
-        run_cell(_source(sys.modules[module]), namespace)
+    for name in dict.fromkeys(exercise.reference.__module__ for exercise in exercises):
+        module = sys.modules[name]
+        namespace |= {"__package__": module.__package__, "__file__": module.__file__}
+        run_cell(_text(module), namespace)
     return namespace
 
 
@@ -80,6 +84,11 @@ def run_cell(source: str, namespace: dict[str, Any]) -> None:
     code = _compiled(source)
     linecache.cache[code.co_filename] = (0, None, source.splitlines(True), code.co_filename)
     exec(code, namespace)
+
+
+@cache
+def _text(module: ModuleType) -> str:
+    return with_relative_imports(Path(inspect.getfile(module))).decode("utf-8-sig")
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,13 @@ from course_lib import display
 from course_lib.checking import carry
 from course_lib.checking.crash_text import listed
 from course_lib.checking.earlier import obstacle
-from course_lib.checking.finding import exercise_names, lesson_names, visible_key, visible_keys
+from course_lib.checking.finding import (
+    exercise_names,
+    lesson_names,
+    lessons_meant,
+    visible_key,
+    visible_keys,
+)
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
 from course_lib.checking.observe import observe
@@ -145,7 +151,7 @@ def _lesson_name(typed: str, names: Mapping[str, Any]) -> str:
     if typed in lessons:
         return typed
     if typed:
-        fits = [name for name in lessons if typed.zfill(2) in name.partition("_")[::2]]
+        fits = lessons_meant(typed, lessons)
     else:
         fits = [name for name in lessons if all(key.name in names for key in visible_keys(name))]
     if len(fits) == 1:
