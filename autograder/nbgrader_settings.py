@@ -4,7 +4,7 @@ import os
 import sysconfig
 from pathlib import Path
 
-from nbgrader.converters import GenerateAssignment
+from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
@@ -12,6 +12,7 @@ from autograder.course import EXPERIMENT_TAG
 from autograder.lessons.release import PrepareRelease
 from autograder.nbgrader import exchange, plugins
 from autograder.nbgrader.formgrader import boxes, handlers, lists
+from autograder.nbgrader.own_files import CopyOwnFiles
 from autograder.nbgrader.release_feedback import ReleaseFeedback
 
 
@@ -48,6 +49,10 @@ def configure(c: Config, config_file: str) -> None:
     c.GenerateAssignment.preprocessors = [
         PrepareRelease,
         *(plugins.SaveChangedCells if step is SaveCells else step for step in steps),
+    ]
+    c.Autograde.autograde_preprocessors = [
+        CopyOwnFiles,
+        *Autograde.autograde_preprocessors.default(),
     ]
     c.ExportApp.plugin_class = plugins.CsvExport
     c.ExchangeFactory.release_assignment = exchange.ReleaseHandout

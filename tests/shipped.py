@@ -1,10 +1,12 @@
 """The lessons that come with the package."""
 
+from functools import cache
+
 from autograder.course import Course
 from autograder.lessons.folder import LessonFolder
 
 LESSONS = Course.bundled().lessons()
-folder_of = LessonFolder.shipped
+folder_of = cache(LessonFolder.shipped)
 
 
 def exercises_of(lesson):

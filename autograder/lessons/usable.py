@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from autograder.course import CHECK_PREFIX
+from autograder.course import CHECK_PREFIX, lesson_slug
 from autograder.errors import CourseError
 from autograder.lessons.cells import GIVEN_PREFIX, marker
 from autograder.lessons.folder import LessonFolder
@@ -105,12 +105,16 @@ def _bad_calls(lesson: LessonFolder, code: str) -> Iterator[str]:
     for call, name in _calls(code):
         if call == "score_card" and not lesson.placed:
             yield "the score card would be empty, since no exercise has a check. Remove it."
-        elif call == "score_card" and name != lesson.name:
+        elif call == "score_card" and name not in _spellings(lesson.name):
             yield f'`score_card("{name}")` names another lesson. Write "{lesson.name}" there.'
         elif call in ("check", "hint") and name not in lesson.placed:
             yield f'`{call}("{name}")` names no exercise that has a check cell here.'
         elif call == "ready" and name not in lesson.available and not _is_known(lesson, name, code):
             yield f'`ready("{name}")` names no exercise or function.'
+
+
+def _spellings(lesson: str) -> tuple[str, ...]:
+    return lesson, lesson_slug(lesson), lesson.removesuffix(f"_{lesson_slug(lesson)}")
 
 
 def _is_known(lesson: LessonFolder, name: str, code: str) -> bool:

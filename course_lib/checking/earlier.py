@@ -101,7 +101,7 @@ def _find(name: str) -> Callable[..., Any]:
             if isinstance(used, Brought) and used.__name__ != name:
                 used.load()
         failing.append(notebook.name)
-    lesson = f"lesson {key.lesson}" if key else "an earlier lesson"
+    lesson = f"lesson {key.lesson.partition('_')[0].lstrip('0')}" if key else "an earlier lesson"
     if failing:
         step = (
             f"The one in `{failing[0]}` does not pass its check yet. Put a corrected copy of that "

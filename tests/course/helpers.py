@@ -10,6 +10,7 @@ from autograder.cli import app
 from autograder.errors import CourseError
 from autograder.grading.results import read_results
 from autograder.lessons.samples import solved_notebook
+from autograder.lessons.script import grade_id, read_script, to_script
 from autograder.lessons.workspace import init_course
 from tests.grading.courses import edited, submit, unrun
 
@@ -45,8 +46,6 @@ def edit(path, old, new):
 
 def edit_cells(course, lesson, **changes):
     """Edits the script. By grade id: None removes a cell, and a dictionary changes its marker."""
-    from autograder.lessons.script import grade_id, read_script, to_script
-
     cells = read_script(course.source_script(lesson))
     assert changes.keys() <= set(map(grade_id, cells))
     cells = [cell for cell in cells if changes.get(grade_id(cell), {}) is not None]

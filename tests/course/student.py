@@ -22,9 +22,13 @@ for cell in cells:
 """
 
 
-def code_of(path, experiments=True):
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    return {c.id: c.source for c in cells if experiments or "nbgrader" in c.metadata}
+def code_of(path):
+    return {c.id: c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code"}
+
+
+def solved_code(course, lesson):
+    cells = code_of(course.source_notebook(lesson))
+    return {name: source.partition("### BEGIN HIDDEN")[0] for name, source in cells.items()}
 
 
 def run_cells(folder, cells):

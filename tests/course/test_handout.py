@@ -1,9 +1,7 @@
 import json
-import os
 import re
-import site
-import subprocess
 import sys
+import time
 import zipfile
 
 import nbformat
@@ -11,66 +9,111 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.lessons.cells import called_in
 from autograder.lessons.handout import gather_handout
+from autograder.lessons.holdings import write_files
+from autograder.lessons.samples import solved_notebook
 from autograder.lessons.variants import answer_source
 from autograder.lessons.workspace import init_course
 from tests.commands import run
-from tests.shipped import LESSONS, exercises_of, folder_of
+from tests.course.helpers import HINGE, LOOP
+from tests.course.student import code_of, run_cells, solved_code
+from tests.grading.courses import edited
+from tests.shipped import LESSONS, exercises_of
 
 COURSE = Course.bundled()
-# Runs the blank notebook, and then again with right answers in it, where svm-course is absent.
-STUDENT = """
-import json, sys
-libraries, blank, solved, names = json.load(sys.stdin)
-sys.path += libraries
-sys.modules.update(autograder=None, nbgrader=None)
-for cells in (blank, solved):
-    notebook = {"__name__": "__main__"}
-    for cell in cells:
-        exec(cell, notebook)
-    print("STATES", *{eval(f"check({name!r}).state", notebook) for name in names}, file=sys.stderr)
-import course_lib
-print("FROM", course_lib.__file__, file=sys.stderr)
-"""
+WAITING = "runs on your own code"
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_handout_runs_as_it_is_unpacked(lesson, tmp_path):
+def answers_in(files):
+    text = re.sub(r"\s", "", b"".join(files.values()).decode(errors="replace"))
+    bodies = {
+        exercise.name: re.sub(r"\s", "", answer_source(exercise).rpartition('"""')[2])
+        for lesson in LESSONS
+        for exercise in exercises_of(lesson)
+    }
+    return sorted(name for name, body in bodies.items() if len(body) >= 20 and body in text)
+
+
+@pytest.mark.parametrize(
+    "lesson", [pytest.param(n, marks=[pytest.mark.thorough] * (n != LOOP)) for n in LESSONS]
+)
+def test_a_handout_runs_as_it_is_unpacked_and_gives_full_marks_with_nothing_brought(
+    lesson, tmp_path
+):
     gather_handout(COURSE, lesson).write_zip(tmp_path / "handout.zip")
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
+        assert {entry.date_time[0] for entry in archive.infolist()} == {time.localtime().tm_year}
         archive.extractall(tmp_path)
-    cells = nbformat.read(tmp_path / f"{lesson}.ipynb", 4).cells
-    answers = {exercise.name: answer_source(exercise) for exercise in exercises_of(lesson)}
-    blank = [cell.source for cell in cells if cell.cell_type == "code"]
-    solved = [answers.get(cell.id, cell.source) for cell in cells if cell.cell_type == "code"]
-    # -S leaves out the .pth file through which an editable install is found.
-    done = subprocess.run(
-        [sys.executable, "-S", "-X", "utf8", "-c", STUDENT],
-        input=json.dumps([site.getsitepackages(), blank, solved, list(answers)]),
-        cwd=tmp_path,
-        env=os.environ | {"SVM_COURSE_DATA": str(tmp_path / "no data")},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    library = tmp_path / "course_lib" / "__init__.py"
-    assert done.stderr.splitlines() == ["STATES not attempted", "STATES right", f"FROM {library}"]
+    names = [exercise.name for exercise in exercises_of(lesson)]
+    states = f"print('STATES', *{{check(name).state for name in {names}}})"
+    blank = code_of(tmp_path / f"{lesson}.ipynb").values()
+    shown = run_cells(tmp_path, [*blank, states, *solved_code(COURSE, lesson).values(), states])
+    assert re.findall("STATES (.*)", shown) == ["not attempted", "right"]
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_handout_holds_no_answer_and_no_hidden_case(lesson):
-    files = gather_handout(COURSE, lesson).files
-    assert "numpy" in files["requirements.txt"].decode()
-    assert "Colab" in files["README.md"].decode()
-    for module in folder_of(lesson).withheld_references:
-        assert f"{module.replace('.', '/')}.py" not in files
-    keys = [json.loads(content) for name, content in files.items() if name.endswith(".json")]
-    assert {key["lesson"] for key in keys} == {lesson}
-    assert not any(case["hidden"] for key in keys for case in key["cases"])
-    text = re.sub(r"\s", "", b"".join(files.values()).decode())
-    for later in LESSONS[LESSONS.index(lesson) :]:
-        for exercise in exercises_of(later):
-            body = re.sub(r"\s", "", answer_source(exercise).rpartition('"""')[2])
-            assert len(body) < 20 or body not in text, exercise.name
+def test_a_handout_holds_no_answer_to_any_lesson_and_no_hidden_case(lesson):
+    handout = gather_handout(COURSE, lesson)
+    assert answers_in(handout.files) == handout.supplied == []
+    assert not [name for name in handout.files if "solution" in name]
+    keys = [json.loads(text) for name, text in handout.files.items() if name.endswith(".json")]
+    assert not any(case["hidden"] for key in keys if "cases" in key for case in key["cases"])
+    readme = handout.files["README.md"].decode()
+    assert all(text in readme for text in ("-m venv", "Colab", *handout.to_bring))
+    assert "svm-course" not in readme
+    assert "anywidget" in handout.files["requirements.txt"].decode()
+    if "course_lib/playground/widget.py" in handout.files:
+        assert "course_lib/playground/view.js" in handout.files
+
+    own = {exercise.name for exercise in exercises_of(lesson)}
+    others = {exercise.name for other in LESSONS for exercise in exercises_of(other)} - own
+    for exercise in exercises_of(lesson):
+        assert not called_in(exercise, nbformat.v4.new_code_cell()) & others
+
+
+def test_with_answers_adds_only_what_is_imported(tmp_path):
+    handout = gather_handout(COURSE, LOOP, with_answers=True)
+    assert answers_in(handout.files) == handout.supplied == gather_handout(COURSE, LOOP).to_bring
+    assert "hinge_loss_single" in handout.supplied
+    assert "l2_penalty" not in handout.supplied
+    assert gather_handout(COURSE, "06_max_margin", with_answers=True).supplied == []
+    write_files(handout.files, tmp_path)
+    assert WAITING not in run_cells(tmp_path, solved_code(COURSE, LOOP).values())
+
+
+def test_a_student_brings_their_own_functions_without_restarting(tmp_path):
+    def put(name, lesson, **sources):
+        text = json.dumps(edited(solved_notebook(COURSE, lesson), **sources))
+        return f"open({name!r}, 'w', encoding='utf-8-sig').write({text!r})"
+
+    with_helpers = (
+        "%matplotlib inline\nimport math\nMARGIN = 1\nprint(1 / 0)\n"
+        "def cost(z):\n    return max(0, z)\n"
+        "def hinge_loss_single(scores, label, delta=MARGIN):\n"
+        "    return math.fsum(cost(s - scores[label] + delta) for s in scores) - delta"
+    )
+    on_lesson_1 = (
+        "def svm_loss_naive(W, X, y, reg):\n"
+        "    loss = np.mean([hinge_loss_single(x @ W, k) for x, k in zip(X, y)])\n"
+        "    dW = np.mean([weight_gradient_single(W, x, k) for x, k in zip(X, y)], axis=0)\n"
+        "    return loss + reg * np.sum(W**2), dW + 2 * reg * W"
+    )
+    lesson = "03_vectorization"
+    write_files(gather_handout(COURSE, lesson).files, tmp_path)
+    (tmp_path / "damaged.ipynb").write_text("{")
+    ask = "print(ready('svm_loss_naive'), 'END')"
+    steps = [
+        put("blank.ipynb", LOOP, svm_loss_naive="def svm_loss_naive(W, X, y, reg): return 0, W"),
+        put("blank.ipynb", LOOP, svm_loss_naive=on_lesson_1),
+        put("Week 1 (2).ipynb", HINGE, hinge_loss_single=with_helpers),
+    ]
+    setup = code_of(tmp_path / f"{lesson}.ipynb")["setup"]
+    shown = run_cells(tmp_path, [setup, ask, *(f"{step}\n{ask}" for step in steps)]).split("END")
+    assert "from lesson 2. Put a copy" in shown[0]
+    assert "`blank.ipynb` does not pass its check" in shown[1]
+    assert "your own `hinge_loss_single`" in shown[2]
+    assert shown[3].strip() == "True"
 
 
 def test_a_lesson_that_imports_its_answers_is_refused(tmp_path):
@@ -82,6 +125,7 @@ def test_a_lesson_that_imports_its_answers_is_refused(tmp_path):
         gather_handout(course, LESSONS[0])
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
 def test_the_exchange_delivers_the_handout_and_brings_work_back(tmp_path):
     course, lesson = init_course(tmp_path / "course"), LESSONS[1]

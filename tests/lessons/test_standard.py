@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from autograder.course import EXPERIMENT_TAG, Course
-from autograder.lessons.variants import answer_source
+from autograder.lessons.variants import answer_source, marked_source
 from course_lib.checking.rule import Prediction
-from tests.shipped import LESSONS, exercises_of
+from tests.shipped import LESSONS, exercises_of, folder_of
 
 COURSE = Course.bundled()
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
@@ -86,6 +86,15 @@ def test_release_holds_no_answer_or_hidden_test(lesson):
     for cell in cells_of(COURSE.source_notebook(lesson), "markdown"):
         if cell.metadata.get("nbgrader", {}).get("solution"):
             assert max(cell.source.splitlines(), key=len) not in text
+
+
+@each_lesson
+def test_every_declared_exercise_is_placed_as_its_reference_has_it(lesson):
+    folder = folder_of(lesson)
+    assert folder.available.keys() == folder.placed.keys()
+    cells = {cell.id: cell.source for cell in cells_of(COURSE.source_notebook(lesson), "code")}
+    for exercise in folder.exercises:
+        assert cells[exercise.name] == marked_source(exercise)
 
 
 def test_exercise_names_are_unique():
