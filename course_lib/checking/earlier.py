@@ -93,13 +93,14 @@ def _find(name: str) -> Callable[..., Any]:
         statements = list(_statements(notebook))
         if not any(name in _bound(found) for found in statements if not _is_lent(found)):
             continue
-        namespace = _run(_needed(name, statements))
+        needed = _needed(name, statements)
+        namespace = _run(needed)
         if name in namespace and (key is None or _passes(key, namespace)):
             return namespace[name]
         # It may only be waiting for a function from a lesson before its own.
-        for used in namespace.values():
-            if isinstance(used, Brought) and used.__name__ != name:
-                used.load()
+        for word in sorted(set().union(*map(_free, needed)) - {name}):
+            if isinstance(namespace.get(word), Brought):
+                namespace[word].load()
         failing.append(notebook.name)
     lesson = f"lesson {key.lesson.partition('_')[0].lstrip('0')}" if key else "an earlier lesson"
     if failing:

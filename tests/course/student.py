@@ -15,7 +15,7 @@ sys.path += libraries
 sys.modules.update(autograder=None, nbgrader=None)
 import course_lib.display, os
 assert course_lib.__file__.startswith(os.getcwd())
-course_lib.display.publish = lambda bundle, *more: print(bundle["text/plain"])
+course_lib.display.publish = lambda bundle, *more: print(bundle.get("text/plain", ""))
 notebook = {"__name__": "__main__"}
 for cell in cells:
     exec(cell, notebook)

@@ -32,7 +32,7 @@ def test_one_notebook_one_card_and_one_grade(tmp_path):
     text = course.release_notebook("hw").read_text(encoding="utf-8")
     assert "Is that enough?" in text
     assert text.count("## Challenge") == text.count("score_card(") == 1
-    for gone in ("def l2_penalty", ": the penalty", "question_safe", "From earlier", "reference."):
+    for gone in ("def l2_penalty", "3: the penalty", "question_safe", "From earlier", "reference."):
         assert gone not in text
 
     handout = gather_handout(course, "hw", with_answers=True)

@@ -66,12 +66,12 @@ def test_nbgrader_generates_the_same_releases(tmp_path):
 def test_edits_to_either_of_the_pair_are_kept(course, edited):
     path = getattr(course, edited)(HINGE)
     edit(path, "Should we be satisfied?", "Is that enough?")
-    edit(path, "the index of its true class.", "which class is right.")
+    edit(path, "def l2_penalty(W: np.ndarray", "def l2_penalty(W: object")
     assert bool(unbuilt(course, HINGE)) == (edited == "source_script")
-    assert "Kept your text of `hinge_loss_single`" in " ".join(rebuilt(course).notes)
+    assert "Kept your text of `l2_penalty`" in " ".join(rebuilt(course).notes)
     for path in (course.source_script, course.source_notebook, course.release_notebook):
         assert "Is that enough?" in text_of(path(HINGE))
-        assert "which class is right." in text_of(path(HINGE))
+        assert "W: object" in text_of(path(HINGE))
     assert any(
         cell.get("outputs") for cell in nbformat.read(course.source_notebook(HINGE), 4).cells
     )
@@ -111,7 +111,8 @@ def test_card_grades_and_exports_follow_the_instructors_changes(course, tmp_path
         file.write(
             '(penalty,) = (e for e in EXERCISES if e.name == "l2_penalty")\n'
             'penalty.hints.insert(0, "As in the lecture.")\n'
-            'penalty.mistakes.append(Mistake("cube", "You cube them.", body="return (W**3).sum()"))\n'
+            'cubed = Mistake("cubed", "You cube them.", body="return (W**3).sum()")\n'
+            "penalty.mistakes.append(cubed)\n"
         )
     assert "`softmax_loss_single` will say" in command(course, "build", "--no-execute")
     assert sum(points_of(course, HINGE).values()) == 14

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from nbgrader.api import Gradebook
 
 from autograder.course import PACKAGE_ROOT, Course
 from autograder.lessons.freshness import checks_digest
@@ -20,6 +21,7 @@ FILES = dict(re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE 
 SUMMED = """\
 def logistic_loss(w, X, y):
     return np.mean(np.log1p(np.exp(X @ w)) - y * (X @ w)), (sigmoid(X @ w) - y) @ X"""
+EMPTY = '# %%%% nbgrader={"grade_id": "%s"}\n\n# %%%% tags'
 RULE = """\
 from course_lib.checking.rule import Rule
 
@@ -99,11 +101,11 @@ def test_weak_checks_fail_the_test(course):
         (f"{LESSON}.py", '"points": 6', '"points": 6,5', "cannot read the cell's marker"),
         (f"{LESSON}.py", "*(2 points)*", "*(3 points)*", "Change the cell's too"),
         (f"{LESSON}.py", "np.mean(np.log", "np.sum(np.log", "fails its own check"),
-        (f"{LESSON}.py", 'check("logistic_loss")\n', 'check("logistic_loss")\nassert 0\n', "test cell"),
-        (f"{LESSON}.py", "# %% tags", '# %% nbgrader={"grade_id": "f"}\n\n# %% tags', "is empty"),
-        (f"{LESSON}.py", "# %% tags", '# %% nbgrader={"grade_id": "check_f"}\n\n# %% tags', "declares"),
+        (f"{LESSON}.py", "### BEGIN HIDDEN", "assert 0\n### BEGIN HIDDEN", "test cell"),
+        (f"{LESSON}.py", "# %% tags", EMPTY % "f", "is empty"),
+        (f"{LESSON}.py", "# %% tags", EMPTY % "check_f", "declares"),
     ],
-)  # fmt: skip
+)
 def test_what_students_could_not_use_is_refused_and_nothing_is_written(
     course, file, old, new, message
 ):
@@ -170,7 +172,5 @@ def test_nbgraders_own_executor_finds_its_keys_data_and_helpers(course):
     (work / f"{LESSON}.ipynb").write_text(json.dumps(document))
     run("nbgrader", "generate_assignment", LESSON, "--force", cwd=course.root)
     run("nbgrader", "autograde", LESSON, cwd=course.root)
-    from nbgrader.api import Gradebook
-
     with Gradebook(f"sqlite:///{course.gradebook}") as book:
         assert book.find_submission(LESSON, "ada").code_score == 2

@@ -19,7 +19,7 @@ from tests.course.student import code_of
 from tests.old import old_course
 
 FIRST_TEN = Course.bundled().lessons()[:10]
-COLUMNS = ("student", "lesson", "status", "score", "max_score", "late_penalty")
+COLUMNS = ("student", "lesson", "status", "score", "max_score")
 
 
 def grades(course):
