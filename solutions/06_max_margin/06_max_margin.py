@@ -19,8 +19,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.playground.max_margin import play_boundary
 from course_lib.plots import max_margin as plots
-from course_lib.widgets.max_margin import explore_boundaries
 
 # %% [markdown]
 # ## Two classes, many boundaries
@@ -152,17 +152,19 @@ if ready("geometric_margin"):
         print(f"line {name}: margin {geometric_margin(weights, bias, X, y):.2f}")
 
 # %% [markdown]
-# B wins, with 1.41 against 0.20 and 0.32. Can you beat it? Turn and slide the boundary below, and make the street as wide as you can. When you can do no better, count the points that touch it.
+# B wins, with 1.41 against 0.20 and 0.32. Can you beat it? Drag the diamonds below to slide and turn the boundary, and your `geometric_margin` will keep the score. **Before you start,** guess how many points the widest street will touch.
 
 # %% tags=["experiment"]
 if ready("geometric_margin"):
-    explore_boundaries(geometric_margin, X, y)
+    play_boundary(X, y, geometric_margin)
 
 
 # %% [markdown]
+# While only one class touches the street, sliding it gains room. Once both do, only turning can help. Here it jams at a margin of 2, against three points, and the other eleven have no say.
+#
 # ## Fixing the scale
 #
-# Sliders will not do for 3,072 features. We need a problem that a computer can solve, and "maximise a minimum of fractions" is an awkward one. It also has endless answers, since $(w, b)$ and $(100w, 100b)$ are the same boundary.
+# Dragging will not do for 3,072 features. We need a problem that a computer can solve, and "maximise a minimum of fractions" is an awkward one. It also has endless answers, since $(w, b)$ and $(100w, 100b)$ are the same boundary.
 #
 # The second trouble cures the first. As the scale is ours to choose, let us choose it so that the nearest point scores exactly $\pm 1$:
 #

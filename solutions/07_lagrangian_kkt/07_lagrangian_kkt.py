@@ -19,8 +19,8 @@ import numpy as np
 
 from course_lib.black_box import find_optimum
 from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.playground.lagrangian_kkt import play_newcomer
 from course_lib.plots import lagrangian_kkt as plots
-from course_lib.widgets.lagrangian_kkt import explore_newcomer
 
 # %% [markdown]
 # ## A price in place of a wall
@@ -477,13 +477,14 @@ if ready("kkt_residuals"):
 #
 # Complementary slackness answers our opening question. A point behind its edge has $r_i > 0$, so its $\alpha_i$ must be 0, and it drops out of $w = \sum_i \alpha_i y_i x_i$. A point with $\alpha_i > 0$ must have $r_i = 0$, so it lies on its edge. We can now be exact: the **support vectors** are the points with $\alpha_i > 0$. Delete any other point, or move it about behind its edge, and the same $w$, $b$ and prices still meet all four conditions.
 #
-# Try it. The ringed point is a fifteenth, positive one. **Before you move it,** decide where it will first make a difference as it slides to the left. Then see whether it can put another support vector out of work.
+# Try it. The ringed point is a fifteenth, positive one. **Before you drag it,** decide where it will first make a difference on its way to the left, and whether it can put a support vector out of work. Then press Reset, choose *frozen*, and drag it again. Which of your four residuals will object?
 
 # %% tags=["experiment"]
-explore_newcomer(X, y)
+if ready("weights_from_alpha", "kkt_residuals"):
+    play_newcomer(X, y, weights_from_alpha, kkt_residuals)
 
 # %% [markdown]
-# Here are three moments of that journey.
+# A frozen solution stays optimal until the newcomer enters the street, and then only primal feasibility fails. Here are three moments of the journey when the solution is free to follow.
 
 # %% tags=["experiment"]
 plots.plot_newcomer(X, y, [(10, 1), (7.5, 1), (6, 1)])

@@ -20,10 +20,11 @@
 import numpy as np
 
 from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.playground.dual_solver import play_smo
 from course_lib.plots import dual_solver as plots
 from course_lib.reference.lagrangian_kkt import dual_objective
 from course_lib.reference.max_margin import solve_primal
-from course_lib.widgets.dual_solver import explore_steps, record_steps
+from course_lib.widgets.dual_solver import record_steps
 
 # %% [markdown]
 # ## The problem, and a cap
@@ -339,22 +340,22 @@ hidden_check("solve_dual")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Let us watch it work on 24 points in the plane. `record_steps` runs your solver and keeps the result of each of its calls of `pair_step`, up to 500 of them.
+# Let us watch it work on 24 points in the plane. The playground repeats your three functions, and has taken the first step.
 #
-# **Before you move the slider,** guess: once a point has a positive multiplier, does it keep one? About how many of the 24 will ever be touched?
+# **Before you press Step or Play,** guess: once a point has a positive multiplier, does it keep one? About how many of the 24 will ever be touched? Afterwards, rewind and use *Pick a pair*. Can you finish in fewer steps than your `choose_pair`?
 
 # %% tags=["experiment"]
 y = np.repeat([1.0, -1.0], 12)
 X = np.random.default_rng(4).normal(size=(24, 2)) * [0.7, 1] + np.outer(y, [1.5, 0.4])
 K = X @ X.T
 
-if ready("solve_dual"):
-    explore_steps(X, y, record_steps(solve_dual, K, y))
+if ready("wanted_biases", "choose_pair", "pair_step"):
+    play_smo(X, y, wanted_biases, choose_pair, pair_step)
 
 # %% [markdown]
-# Filled points have a positive multiplier, and grow with it. The pair that has just moved is ringed. The early streets are too wide and have points inside them. Those points want very different biases, so they are chosen next, and push the street into place. Several early guesses return to 0, and most points are never touched at all.
+# The early streets are too wide and have points inside them. Those points want very different biases, so they are chosen next, and push the street into place. Several early guesses return to 0, and most points are never touched at all. You can beat the rule by picking only among the final support vectors, but it has to find them first.
 #
-# How far from the optimum are we along the way? Weak duality tells us. Every feasible $\alpha$ gives a value *below* the optimum. And once the direction of $w$ separates the classes, we can centre the boundary between them and put it in lesson 6's canonical form. That is feasible for the primal, so its objective is a value *above* the optimum.
+# How far from the optimum are we along the way? Weak duality tells us. Every feasible $\alpha$ gives a value *below* the optimum. And once the direction of $w$ separates the classes, we can centre the boundary between them and put it in lesson 6's canonical form. That is feasible for the primal, so its objective is a value *above* the optimum. `record_steps` runs your `solve_dual`, and keeps up to 500 results of `pair_step`.
 
 # %% tags=["experiment"]
 if ready("solve_dual"):

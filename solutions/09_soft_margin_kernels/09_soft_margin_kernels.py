@@ -23,11 +23,11 @@ import numpy as np
 
 from course_lib.checking import check, hint, practice, ready, score_card
 from course_lib.data import load_cifar10_or_digits
+from course_lib.playground.soft_margin_kernels import play_kernels
 from course_lib.plots import soft_margin_kernels as plots
 from course_lib.progress import progress
 from course_lib.reference.dual_solver import recover_bias, solve_dual
 from course_lib.reference.lagrangian_kkt import dual_objective
-from course_lib.widgets.soft_margin_kernels import explore_settings
 
 # %% [markdown]
 # ## Slack is the hinge
@@ -491,15 +491,22 @@ if ready("solve_dual", "recover_bias", "rbf_kernel", "kernel_scores"):
 # %% [markdown]
 # $\gamma$ says how sharply the boundary *can* bend, and $C$ says how hard it *tries*. At the top left, the bumps are wide and slack is cheap. The boundary is nearly straight, and poor even on the training points: it **underfits**. At the bottom right, it wraps itself round single points. It gets all of them right, but only 86% of new ones: it **overfits**. The best of the six, at 91%, lies in between.
 #
-# **Before you move the sliders,** decide: if you lower $\gamma$, which way must $C$ go to keep much the same boundary? And at $\gamma = 100$, how many points will be support vectors?
+# **Before you move the sliders,** decide: if you lower $\gamma$, which way must $C$ go to keep much the same boundary? And at $\gamma = 100$, how many points will be support vectors? Then drag one point deep into the other class, and see what it takes to win it back, with each kernel.
 
 # %% tags=["experiment"]
-if ready("solve_dual", "recover_bias", "rbf_kernel", "kernel_scores"):
-    explore_settings(train_rbf, (X_moons, y_moons), validation)
+if ready(
+    "solve_dual", "recover_bias", "polynomial_kernel", "rbf_kernel",
+    "kernel_scores", "slacks", "point_kinds",
+):
+    play_kernels(
+        X_moons, y_moons, validation,
+        solver=(solve_dual, recover_bias), kernels=(polynomial_kernel, rbf_kernel),
+        kernel_scores=kernel_scores, slacks=slacks, point_kinds=point_kinds,
+    )
 
 
 # %% [markdown]
-# Wide bumps need large multipliers to build a bend, so a lower $\gamma$ wants a higher $C$: compare the top middle and bottom left of the six pictures. That is why the two are searched together, on a grid. At $\gamma = 100$ nearly every point is a support vector, because few are within reach of another.
+# Wide bumps need large multipliers to build a bend, so a lower $\gamma$ wants a higher $C$: compare the top middle and bottom left of the six pictures. That is why the two are searched together, on a grid. At $\gamma = 100$ nearly every point is a support vector, because few are within reach of another. A stray point can pull no harder than $C$. A straight street gives it up, while narrow bumps and a high $C$ can build it an island of its own.
 #
 # ## Break it: bumps that are too narrow
 #

@@ -82,10 +82,10 @@ def lesson_rows(lesson, folder):
         end = datetime.fromisoformat(last.metadata.execution["iopub.status.idle"])
         return (end - start).total_seconds()
 
+    sliders = redraws and f"redraw {median(redraws):.2f} s (slowest {max(redraws):.2f} s), "
     yield Row(
         f"{lesson}: Run All",
         between(cells[0], cells[-1]),
         note=f"first cell {between(cells[0], cells[0]):.2f} s, slowest check "
-        f"{max(checks.values()):.3f} s, redraw {median(redraws):.2f} s "
-        f"(slowest {max(redraws):.2f} s), peak {peak:.2f} GB",
+        f"{max(checks.values()):.3f} s, {sliders or ''}peak {peak:.2f} GB",
     )

@@ -47,7 +47,7 @@ def test_prose_carries_the_lesson(lesson):
     assert "BEGIN MARK SCHEME" in text_of(COURSE.source_notebook(lesson), "markdown")
     code = text_of(COURSE.release_notebook(lesson), "code")
     assert f'score_card("{lesson}")' in code
-    assert "course_lib.widgets" in code
+    assert "course_lib.widgets" in code or "course_lib.playground" in code
 
 
 @each_lesson
