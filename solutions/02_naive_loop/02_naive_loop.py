@@ -20,9 +20,9 @@
 import numpy as np
 
 from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.playground.naive_loop import play_descent
 from course_lib.plots import naive_loop as plots
 from course_lib.reference.hinge_loss import add_bias_column, hinge_loss_single
-from course_lib.widgets.naive_loop import explore_descent
 
 # %% [markdown]
 # ## What a gradient is
@@ -316,14 +316,14 @@ if ready("svm_loss_naive"):
 # %% [markdown]
 # We began with every point in the wrong region. Two steps later the regions have begun to swing round, and by step 40 each cloud has its own. The loss does not reach 0, because the penalty is never free and the clouds' edges come too close together.
 #
-# Only samples with a violation add anything to the gradient. **Before you move the slider,** decide where in the picture those samples will be at step 40. Will they all be misclassified?
+# Only samples with a violation add anything to the gradient. The playground below runs on your `svm_loss_naive`. **Before you press Play,** decide where those samples will be by step 40. Will they all be misclassified? Then, while it runs, drag a sample around its own region, and across a border.
 
 # %% tags=["experiment"]
 if ready("svm_loss_naive"):
-    explore_descent(descend(learning_rate=0.1)[0], X, y)
+    play_descent(X, y, W_start, svm_loss_naive)
 
 # %% [markdown]
-# At first every sample pulls on the weights. By step 40 only 17 do, all near a border, and 13 of these are on the correct side: they win, but by less than the margin. The samples deep inside their regions have dropped out of the gradient altogether. The few that remain hold the borders in place, and in lesson 6 they will get the name that the whole method is called after: *support vectors*.
+# At first every sample pulls on the weights. By step 40 only 17 do, all near a border, and 13 of these are on the correct side: they win, but by less than the margin. The samples deep inside their regions have dropped out of the gradient altogether, and the weights do not notice when you move one. The few that remain hold the borders in place, and in lesson 6 they will get the name that the whole method is called after: *support vectors*.
 #
 # ## Breaking it: a step too long
 #
