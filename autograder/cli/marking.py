@@ -39,6 +39,8 @@ def mark(
     options = context.args
     if lesson.startswith("-") or (merge and Path(lesson).is_file()):
         lesson, options = "", [lesson, *options]
+    if not merge and not lesson and len(options) > 1 and _is_complete(options[-2]):
+        lesson = "" if options[-1].startswith("-") else options.pop()
     course = Course.find()
     name = course.lesson(lesson) if lesson else None
     if split and merge:
@@ -49,6 +51,11 @@ def mark(
         raise CourseError(f"What is {options[0]!r}? Join names with commas: `--split Ann,Bo`.")
     else:
         _open(course, name, split, student, options)
+
+
+def _is_complete(option: str) -> bool:
+    """Whether a word after this option of Jupyter's is the lesson, and not the option's value."""
+    return "=" in option or option == "--no-browser"
 
 
 def _open(

@@ -39,7 +39,7 @@ def question_data(pile: Pile, answers: list[Answer]) -> dict[str, Any]:
     return {
         "name": question.name,
         "points": question.points,
-        "text": markdown(question.text, "author"),
+        "text": markdown(question.text, "author", question.attachments),
         "guidance": markdown(question.guidance, "author"),
         "model": markdown(question.model, "author"),
         "rubric": [

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from autograder.notebooks.lesson import Lesson, Role
 
@@ -32,14 +33,17 @@ class Question:
     guidance: str  # The rest of the mark scheme.
     model: str
     is_code: bool
+    attachments: dict[str, Any]  # The pictures of its text.
 
 
 def questions(lesson: Lesson) -> list[Question]:
     found = []
     text = scheme = ""
+    pictures: dict[str, Any] = {}
     for cell in lesson.cells:
         if cell.kind == "markdown" and cell.role is Role.PROSE:
             text = cell.released if cell.mark_scheme or not scheme else f"{text}\n\n{cell.released}"
+            pictures = pictures | cell.attachments
         scheme = cell.mark_scheme or scheme
         if not cell.has_points:
             continue
@@ -48,7 +52,9 @@ def questions(lesson: Lesson) -> list[Question]:
             model = f"```python\n{cell.solution}\n```" if is_code else cell.solution
             lines, guidance = parse_scheme(scheme)
             found.append(
-                Question(cell.grade_id, cell.points, text, lines, guidance, model, is_code)
+                Question(
+                    cell.grade_id, cell.points, text, lines, guidance, model, is_code, pictures
+                )
             )
         text = scheme = ""
     return found

@@ -14,6 +14,7 @@ from autograder.gradebook.marks import read_answers, read_comments
 from autograder.gradebook.marks_rubrics import Rubric, read_rubric
 from autograder.grading.marker_copy import shown_answer
 from autograder.grading.results import Result, read_results
+from autograder.markup import markdown
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import read_notebook
 from autograder.notebooks.questions import questions
@@ -103,19 +104,15 @@ def _earned(rubric: Rubric, judged: dict[str, bool]) -> Iterator[tuple[str, floa
 
 
 def _as_released(course: Course, lesson: Lesson) -> dict[str, str]:
-    """Each question, in no line that students have not had, however its secrets are fenced."""
+    """Each question as HTML, with only the lines that students have had in the release."""
     path = course.release_notebook(lesson.name)
     released = "\n".join(cell.source for cell in read_notebook(path)) if path.is_file() else None
-    return {
-        question.name: re.sub(
-            r"^\s*#+ .*\n",
-            "",
-            "\n".join(
-                line for line in question.text.split("\n") if released is None or line in released
-            ),
-        )
-        for question in questions(lesson)
-    }
+    texts = {}
+    for question in questions(lesson):
+        lines = [line for line in question.text.split("\n") if released is None or line in released]
+        without_heading = re.sub(r"^\s*#+ .*\n", "", "\n".join(lines))
+        texts[question.name] = markdown(without_heading, "author", question.attachments)
+    return texts
 
 
 def _write_uploads(course: Course, lesson: str, results: Iterable[Result]) -> Iterator[str]:

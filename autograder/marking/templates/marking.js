@@ -100,6 +100,7 @@ function save(question, answers, marking) {
 function change(parts) {
   const { question, answer, group } = here;
   const marking = { ...answer.marking, ...parts };
+  if ("ticks" in parts) emptyBox($("#points"));
   // An answer that is not on the screen cannot be marked.
   if (!store.text(question, answer) || alike(marking, answer.marking)) return;
   remember(save(question, group, marking));
@@ -314,9 +315,18 @@ const ANYWHERE = {
 const KEYS = {
   enter: "next", " ": "next", arrowright: "following", arrowleft: "previous", arrowup: "up",
   arrowdown: "down", a: "all", s: "same", x: "clear", k: "keep", p: "points", c: "comment",
-  n: "notebook", z: "undo", ",": "earlier", ".": "later", v: "reviews", m: "markers", "?": "help",
+  n: "notebook", z: "undo", "[": "earlier", "]": "later", pageup: "earlier", pagedown: "later",
+  v: "reviews", m: "markers", "?": "help",
 };
 const actionNamed = (name) => ANYWHERE[name] ?? (here.answer && WITH_AN_ANSWER[name]);
+
+let lastDigit = "";
+
+function typePoints(start) {
+  $("#points").value = start;
+  $("#points").focus();
+  $("#points").oninput();
+}
 
 function actionForKey(event) {
   const key = event.key.toLowerCase();
@@ -325,10 +335,10 @@ function actionForKey(event) {
   if (!here.answer) return null;
   // By its place as well, since a French keyboard needs Shift for digits.
   const digit = /^\d$/.test(key) ? key : event.code.match(/^Digit(\d)$/)?.[1];
+  if (digit && !here.question.rubric.length) return () => typePoints(digit);
+  // Someone who types 1.5 means the number, and not lines 1 and 5.
+  if (!digit && [".", ","].includes(key)) return () => typePoints(lastDigit + key);
   if (digit === "0") return WITH_AN_ANSWER.none;
-  if (digit && !here.question.rubric.length) {
-    return () => (($("#points").value = digit), $("#points").focus(), $("#points").oninput());
-  }
   if (digit) return () => toggleLine(here.question.rubric[digit - 1]);
   const comment = commentForKey(here.question, event);
   return comment && (() => toggleComment(comment));
@@ -345,6 +355,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat && !key.startsWith("Arrow")) return;
   if (target.matches("button")) target.blur();
   action();
+  lastDigit = /^\d$/.test(key) ? key : "";
 });
 // A button that kept the focus after a click would take the next Enter for itself.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());

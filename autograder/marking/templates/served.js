@@ -147,7 +147,7 @@ const store = (() => {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
         wanted.forEach((answer) => asked.delete(keyOf(answer)));
       }
-      draw();
+      if (wanted.some((answer) => answer.id === here.answer?.id)) draw();
     },
     reword: (question, old, wording) =>
       change("reword", { question: question.name, old, new: wording }),
