@@ -30,7 +30,7 @@ def mark(
         list[Path] | None,
         typer.Option(metavar="FILE...", help="Take back the marks that assistants saved."),
     ] = None,
-    student: Annotated[str, typer.Option(metavar="ID", help="Open at this student.")] = "",
+    student: Annotated[str, typer.Option(metavar="ID", help="Open at this student, by id, name or email.")] = "",
 ) -> None:
     """Mark written answers, one question at a time for the whole class.
 
@@ -61,7 +61,7 @@ def _is_complete(option: str) -> bool:
 def _open(
     course: Course, lesson: str | None, split: list[str] | None, student: str, options: list[str]
 ) -> None:
-    from autograder.marking.workload import first_workload
+    from autograder.marking.workload import first_workload, notebook_of
 
     workload = first_workload(course, lesson)
     if split:
@@ -70,7 +70,7 @@ def _open(
         for line in write_packs(course, workload, split):
             say(line)
         return
-    notebook = workload.notebook_of(student) if student else ""
+    notebook = notebook_of(course, workload, student) if student else ""
     reviews = f" To review: {len(workload.reviews)}." if workload.reviews else ""
     say(f"To mark in {workload.lesson.name}: {workload.waiting}.{reviews}")
     say("Marks are saved as you go. Press Ctrl+C twice to stop.")

@@ -88,7 +88,8 @@ def _write_pack(course: Course, workload: Workload, marker: str, share: Share) -
         "key": pack.id,
         "marker": marker,
         "file": f"{path.stem}-marks.json",
-        "questions": [question_data(pile, share[pile.question.name]) for pile in piles],
+        # A comment that was given only once may speak to one student, by name.
+        "questions": [question_data(p, share[p.question.name], least_uses=2) for p in piles],
         "texts": {
             pile.question.name: {
                 answer.work: answer_html(course, workload, pile, answer, answer.text)

@@ -1,6 +1,8 @@
 """The marking page, and the data that its script draws."""
 
 import secrets
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from autograder.marking.workload import Pile, Workload
 from autograder.markup import markdown, with_code
 from autograder.reports.render import title_of
 
+MOST_OFFERED = 100
 DOUBTS = {
     "answer": "The work changed after it was marked.",
     "rubric": "A line left the rubric after this was marked.",
@@ -34,14 +37,23 @@ def render_page(workload: Workload, store: str, data: dict[str, Any]) -> bytes:
     return page.encode("utf-8", "replace")
 
 
-def question_data(pile: Pile, answers: list[Answer]) -> dict[str, Any]:
+def drawn_comments(comments: Iterable[str]) -> dict[str, str]:
+    """Each is the face of a button, where a link must not work."""
+    return {comment: markdown(comment) for comment in comments}
+
+
+def question_data(pile: Pile, answers: list[Answer], least_uses: int = 1) -> dict[str, Any]:
+    """It offers the comments that the class has at least `least_uses` times."""
     question = pile.question
+    uses = Counter(comment for answer in pile.answers for comment in answer.marking.comments)
+    offered = (text for text, count in uses.most_common(MOST_OFFERED) if count >= least_uses)
     return {
         "name": question.name,
         "points": question.points,
         "text": markdown(question.text, "author", question.attachments),
         "guidance": markdown(question.guidance, "author"),
         "model": markdown(question.model, "author"),
+        "comments": list(drawn_comments(offered).items()),
         "rubric": [
             {"id": key, "line": asdict(line), "html": markdown(line.text, "marker")}
             for key, line in pile.rubric.items()
@@ -86,6 +98,7 @@ def class_data(workload: Workload) -> dict[str, Any]:
         "reviews": [
             {
                 "id": review.notebook,
+                "key": review.key,
                 "reasons": [
                     with_code(workload.without_names(reason, review.student))
                     for reason in review.reasons

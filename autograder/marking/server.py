@@ -19,7 +19,7 @@ from autograder.gradebook.history import sign, user_name
 from autograder.gradebook.marks import checked_points, read_answers, reword_comment, save_marking
 from autograder.gradebook.marks_rubrics import edit_line, prices, read_rubric
 from autograder.marking.changes import REFUSALS, read_marking
-from autograder.marking.page import answer_data, class_data, render_page
+from autograder.marking.page import answer_data, class_data, drawn_comments, render_page
 from autograder.marking.workload import Pile, Workload, read_workload
 from autograder.notebooks.questions import RubricLine
 
@@ -71,7 +71,11 @@ class Requests:
                 for answer in list(read_answers(db, self.lesson, question, ids))
             ]
         outcomes += ["gone"] * (len(outcomes) < len(ids))
-        return {"refused": next((REFUSALS[one] for one in outcomes if one in REFUSALS), None)}
+        refused = next((REFUSALS[one] for one in outcomes if one in REFUSALS), None)
+        return {"refused": refused, "comments": list(drawn_comments(after.comments).items())}
+
+    def whose(self, key: str) -> list[str]:
+        return [review.student for review in self.workload.reviews if review.key == key]
 
     def reword(self, question: str, old: str, new: str, marker: str) -> dict[str, Any]:
         with open_gradebook(self.course) as db, transaction(db):
@@ -161,7 +165,7 @@ def serve(course: Course, workload: Workload, notebook: str, options: list[str])
     shared = {"course": course, "lessons": {lesson: Requests(course, workload)}}
     routes = {
         r"marking/([^/]+)/?(\w*)": PageHandler,
-        r"marking-api/([^/]+)/(state|texts|mark|reword|line)": ApiHandler,
+        r"marking-api/([^/]+)/(state|texts|mark|reword|line|whose)": ApiHandler,
     }
     server.web_app.add_handlers(
         ".*$", [(server.base_url + path, handler, shared) for path, handler in routes.items()]

@@ -1,5 +1,6 @@
 """What there is to mark in a lesson: its answers by question, and what needs a second look."""
 
+import hashlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.entries import graded_lessons
 from autograder.gradebook.marks import Answer, read_answers
 from autograder.gradebook.marks_rubrics import Rubric, read_rubric
+from autograder.gradebook.roster import Roster
 from autograder.grading.results import Result, read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.questions import Question, questions
@@ -57,6 +59,11 @@ class Review:
     notebook: str | None  # None until it has been graded.
     reasons: tuple[str, ...]
 
+    @property
+    def key(self) -> str:
+        """Stands for the student in the page, until the marker asks who it is."""
+        return hashlib.sha256(self.student.encode(errors="replace")).hexdigest()[:16]
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -68,12 +75,6 @@ class Workload:
     @property
     def waiting(self) -> int:
         return sum(len(pile.waiting) for pile in self.piles)
-
-    def notebook_of(self, student: str) -> str:
-        for answer in (answer for pile in self.piles for answer in pile.answers):
-            if any(student == person.student for person in self.people[answer.student]):
-                return answer.notebook
-        raise CourseError(f"No student with the id {student!r} has a written answer to show.")
 
     def without_names(self, text: str, holder: str) -> str:
         """Hides a signature. A lone word stays, since Max and Sigma may belong to the answer."""
@@ -90,6 +91,15 @@ class Workload:
 def waits(answer: Answer) -> bool:
     unmarked = answer.score is None and answer.automatic is None and answer.max_score > 0
     return unmarked or answer.marking.in_doubt
+
+
+def notebook_of(course: Course, workload: Workload, typed: str) -> str:
+    with open_gradebook(course) as db:
+        student = Roster(db, course).find(typed).id
+    for answer in (answer for pile in workload.piles for answer in pile.answers):
+        if any(student == person.student for person in workload.people[answer.student]):
+            return answer.notebook
+    raise CourseError(f"{student} has no written answer to show in {workload.lesson.name}.")
 
 
 def first_workload(course: Course, lesson: str | None) -> Workload:

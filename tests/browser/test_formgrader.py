@@ -154,6 +154,7 @@ def hostile_notebook():
     return document
 
 
+@pytest.mark.thorough
 def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     course = courses.make_course(tmp_path, OWN)
     courses.submit(course, ID, OWN, hostile_notebook(), name=f"<img src=x onerror={RUN}>.ipynb")

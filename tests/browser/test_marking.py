@@ -13,6 +13,7 @@ from autograder.marking.merge import merge
 from autograder.marking.packs import write_packs
 from autograder.marking.workload import read_workload
 from tests.browser.conftest import PATIENCE, servers
+from tests.grading import courses
 from tests.grading.courses import OWN, results_of
 from tests.marking.small_class import (
     ANSWERS,
@@ -20,6 +21,7 @@ from tests.marking.small_class import (
     answers_of,
     give,
     hand_in,
+    lesson,
     make_class,
     regrade,
     scores_of,
@@ -195,6 +197,8 @@ def test_a_rewritten_answer_is_queued_with_its_reason(course, visit):
     press(tab, "v")
     expect(tab.locator("#reviews li")).to_have_count(2)
     expect(tab.locator("#reviews li").first).to_contain_text("changed after it was marked")
+    tab.get_by_text("Whose?").click()
+    expect(tab.locator("#reviews")).to_contain_text("Notebookdamaged")
     press(tab, "Enter")
     expect(tab.locator("#before")).to_contain_text(ANSWERS["dmitri"])
     press(tab, "k")
@@ -232,6 +236,38 @@ def test_a_pack_survives_a_closed_tab_and_its_file_is_merged(course, page, tmp_p
     elsewhere.goto(pack.as_uri())
     elsewhere.locator("#load-file").set_input_files(path)
     expect(elsewhere.locator("#left")).to_have_text("All marked")
+
+
+@pytest.mark.thorough
+def test_several_questions_of_other_kinds(tmp_path, page, serve):
+    course = courses.make_course(tmp_path, OWN)
+    sketch = courses.graded_cell("Plot it.", "task_plot", "markdown", points=3)
+    sketch["metadata"]["nbgrader"] |= {"task": True, "grade": False}
+    code = "### BEGIN SOLUTION\nhalf = 0.5\n### END SOLUTION"
+    more = [
+        courses.graded_cell("Any thoughts?", "written_free", "markdown", points=0, solution=True),
+        courses.graded_cell(code, "half", points=4, solution=True),
+        sketch,
+    ]
+    document = lesson()
+    document["cells"] += more
+    courses.write_own_lesson(course, document)
+    for student in ("ann", "bo"):
+        hand_in(course, student, "Same.", written_free=f"Fun, says {student}.", half="half = 1 / 2")
+    regrade(course)
+    page.goto(serve("autograder", "mark", "--no-browser", OWN, cwd=course.root))
+    expect(page.locator("#left")).to_have_text("6 left")
+    for shown, keys in (("Same.", "a\n"), ("1 / 2", "0.5\n\n"), ("1 / 2", "s\n")):
+        expect(page.locator("#answer")).to_contain_text(shown)
+        page.keyboard.type(keys)
+    for _ in range(2):
+        expect(page.locator("#answer")).to_contain_text("Press N")
+        page.keyboard.type("3\n\n")
+    expect(page.locator("#left")).to_have_text("All marked")
+    saved(page)
+    assert {(r.status, r.score) for r in results_of(course, OWN).values()} == {("graded", 8.5)}
+    press(page, "]")
+    expect(page.locator("#answer")).to_contain_text("Fun")
 
 
 def test_formgrader_with_two_markers_back_reload_and_a_failing_save(course, visit):

@@ -2,9 +2,10 @@
 const COMMENT_KEYS = [..."qwertyuiofghjl"];
 const MOST_LISTED = 60;
 const banks = new Map();
+const drawnComments = new Map(); // An assistant's new comments have no renderer, and stay as typed.
 
 function usesOf(question) {
-  const uses = new Map();
+  const uses = new Map(question.comments.map(([text]) => [text, 0]));
   for (const { marking } of question.answers) {
     for (const text of marking.comments) uses.set(text, (uses.get(text) ?? 0) + 1);
   }
@@ -54,6 +55,9 @@ function commentForKey(question, event) {
   return place < 0 ? null : bankOf(question)[place + (event.shiftKey ? COMMENT_KEYS.length : 0)];
 }
 
+const face = (text) =>
+  drawnComments.has(text) ? make("span", { innerHTML: drawnComments.get(text) }) : make("span", {}, text);
+
 function commentItems(question, given, sought) {
   const uses = usesOf(question);
   const matches = (text) => text.toLowerCase().includes(sought.trim().toLowerCase());
@@ -62,7 +66,7 @@ function commentItems(question, given, sought) {
     .filter(({ text }) => text && (given.includes(text) || matches(text)))
     .filter(({ text }, place) => place < MOST_LISTED || given.includes(text))
     .map(({ text, key }) =>
-      choice(key, make("span", {}, text), `×${uses.get(text) ?? 0}`, given.includes(text), {
+      choice(key, face(text), uses.get(text) ? `×${uses.get(text)}` : "", given.includes(text), {
         toggle() {
           $("#comment").value = "";
           commitDrafts();

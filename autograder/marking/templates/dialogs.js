@@ -76,9 +76,13 @@ function reviewItems() {
         item([`Question ${place + 1}: ${doubt ?? "Its mark waits to be confirmed."}`], "Show it", () => goTo(question.name, id)),
       ),
   );
-  const reviews = state.reviews.map(({ id, reasons }) =>
-    item(reasons.map((innerHTML) => make("p", { innerHTML })), "Notebook", id && (() => openNotebook(id))),
-  );
+  const reviews = state.reviews.map(({ id, key, reasons }) => {
+    const paragraphs = reasons.map((innerHTML) => make("p", { innerHTML }));
+    const row = item(paragraphs, "Notebook", id && (() => openNotebook(id)));
+    const onclick = async ({ target }) => (target.textContent = await store.whose(key));
+    row.append(make("button", { onclick }, "Whose?"));
+    return row;
+  });
   return [...doubts, ...reviews];
 }
 

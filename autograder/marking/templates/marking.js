@@ -27,6 +27,7 @@ function described({ question, marking }) {
 
 function takeState(fresh) {
   state = fresh;
+  state.questions.flatMap(({ comments }) => comments).forEach((pair) => drawnComments.set(...pair));
   const [name, id] = here.answer ? [here.question.name, here.answer.id] : placeInAddress();
   const own = new Set(here.group.map((answer) => answer.id));
   const holds = (question) => question.answers.some((answer) => answer.id === (id ?? DATA.start));
@@ -265,7 +266,7 @@ function drawTools() {
   $("#given").textContent = by + (answer.extra ? `, with ${answer.extra} of extra credit` : "");
   const lines = question.rubric.map((item, place) => {
     const { points } = item.line;
-    const label = make("span", { innerHTML: item.html.replace(/<\/?p>/g, " ") });
+    const label = make("span", { innerHTML: item.html });
     const figure = points < 0 ? `−${-points}` : `+${points}`;
     return choice(place < 9 ? place + 1 : "", label, figure, Boolean(marking.ticks?.includes(item.id)), {
       toggle: () => toggleLine(item),

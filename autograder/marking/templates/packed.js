@@ -94,6 +94,7 @@ const store = (() => {
     text: (question, answer) => ({ html: DATA.texts[question.name][answer.work], notes: [] }),
     fetchTexts() {},
     async reword(question, old, wording) {
+      question.comments = question.comments.filter(([text]) => text !== old);
       for (const { id, marking } of question.answers) {
         if (!marking.comments.includes(old)) continue;
         const comments = new Set(marking.comments.map((one) => (one === old ? wording : one)));

@@ -55,6 +55,9 @@ const store = (() => {
         $("#saving").textContent = "Not saved";
         throw error;
       }
+      const fresh = (reply.comments ?? []).filter(([text]) => !drawnComments.has(text));
+      fresh.forEach((pair) => drawnComments.set(...pair));
+      if (fresh.length && here.answer) drawTools();
       if (reply.refused) {
         refused = true;
         const text = `Not saved: ${described(change)}, because ${reply.refused}.`;
@@ -110,6 +113,7 @@ const store = (() => {
       } catch {}
     },
     refresh,
+    whose: (key) => ask("whose", { key }),
     async start() {
       $("#empty").hidden = false;
       $("#empty").textContent = "Putting like answers together…";
