@@ -30,7 +30,9 @@ def mark(
         list[Path] | None,
         typer.Option(metavar="FILE...", help="Take back the marks that assistants saved."),
     ] = None,
-    student: Annotated[str, typer.Option(metavar="ID", help="Open at this student, by id, name or email.")] = "",
+    student: Annotated[
+        str, typer.Option(metavar="ID", help="Open at this student, by id, name or email.")
+    ] = "",
 ) -> None:
     """Mark written answers, one question at a time for the whole class.
 

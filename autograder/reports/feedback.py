@@ -107,7 +107,7 @@ def _as_released(course: Course, lesson: Lesson) -> dict[str, str]:
     """Each question as HTML, with only the lines that students have had in the release."""
     path = course.release_notebook(lesson.name)
     released = "\n".join(cell.source for cell in read_notebook(path)) if path.is_file() else None
-    texts = {}
+    texts: dict[str, str] = {}
     for question in questions(lesson):
         lines = [line for line in question.text.split("\n") if released is None or line in released]
         without_heading = re.sub(r"^\s*#+ .*\n", "", "\n".join(lines))

@@ -7,14 +7,17 @@ import pytest
 from bs4 import BeautifulSoup
 from nbgrader.api import Gradebook
 from nbgrader.utils import notebook_hash
+from typer.testing import CliRunner
 
+from autograder.cli import app
+from autograder.marking.workload import read_workload
 from autograder.reports.feedback import feedback_page, write_feedback
 from autograder.submissions.schedule import set_deadline
 from tests.grading import courses
 from tests.grading.courses import OWN, results_of
 from tests.grading.test_inert import png
 from tests.grading.test_nbgrader import api_of
-from tests.marking.small_class import WHY, give, hand_in, lesson, regrade
+from tests.marking.small_class import ANSWERS, WHY, give, hand_in, lesson, regrade
 
 
 def page_of(course, student, name=OWN):
@@ -119,3 +122,16 @@ def test_secrets_between_other_delimiters_stay_out_of_feedback(course):
     page = str(page_of(course, "benno"))
     assert "Why does doubling keep sums?" in page and "AssertionError" in page
     assert not any(secret in page for secret in ("SEALED", "4321", "SECRET"))
+
+
+def test_a_group_is_marked_once_and_every_member_reads_it(course, tmp_path, monkeypatch):
+    monkeypatch.chdir(course.root)
+    (sheet := tmp_path / "groups.csv").write_text("id,group\ndmitri,Pair\nfiona,Pair\n")
+    for words in (["roster", str(sheet)], ["groups", OWN, "--sheet", str(sheet)]):
+        assert CliRunner().invoke(app, words, catch_exceptions=False).exit_code == 0
+    assert len(read_workload(course, OWN).piles[0].answers) == len(ANSWERS)
+    give(course, "dmitri", 1, comments=("Well done, both.",))
+    write_feedback(course)
+    for member in ("dmitri", "fiona"):
+        page = page_of(course, member)
+        assert "Well done, both." in page.text and "✓" in page.text

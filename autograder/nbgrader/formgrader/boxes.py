@@ -26,7 +26,7 @@ def install() -> None:
     CommentHandler.put = _checked(_stock_comment, _comment)
 
 
-def _checked(stock: Callable[..., None], save: Saver) -> Callable[..., None]:
+def _checked(stock: Callable[..., None], save: Saver) -> Callable[..., Any]:
     @web.authenticated
     def put(handler: BaseApiHandler, row: str) -> None:
         if not CourseEngine(parent=handler.settings["nbgrader_formgrader"]).enabled:
@@ -47,7 +47,7 @@ def _checked(stock: Callable[..., None], save: Saver) -> Callable[..., None]:
 
 
 def _grade(db: sqlite3.Connection, row: str, sent: dict[str, Any], marker: str) -> None:
-    boxes = {box: _number(sent[box]) for box in ("manual_score", "extra_credit") if box in sent}
+    boxes = {box: _number(sent[box]) for box in sent if box in ("manual_score", "extra_credit")}
     save_grade(db, row, boxes, sent.get("seen", {}), marker)
 
 
