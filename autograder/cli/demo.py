@@ -23,7 +23,9 @@ from autograder.reports.export import tally
 from autograder.reports.feedback import feedback_page, write_feedback
 from autograder.reports.report import write_report
 from autograder.reports.sheets import fill_sheet
+from autograder.submissions.class_lists import read_class
 from autograder.submissions.collect import collect
+from autograder.submissions.enrolment import enrol
 from autograder.submissions.schedule import set_deadline, set_received
 
 LESSON = "01_hinge_loss"
@@ -47,6 +49,7 @@ def run_demo(folder: Path | None, say: Callable[[str], None]) -> None:
     write_canvas_sheet(sheet, LESSON, STUDENTS)
     set_deadline(course, LESSON, "2025-01-15 23:59", "UTC", 10)
 
+    enrol(course, read_class(sheet))
     collection = collect(course, download)
     students = sorted(student for student, _ in collection.outcomes)
     say(f"2. collect: {len(students)} students, and {len(collection.unplaced)} file not placed.")
@@ -115,7 +118,9 @@ def write_canvas_sheet(path: Path, lesson: str, students: int) -> None:
         rows.writerow(["Student", "ID", "Section", f"{lesson} (501)"])
         rows.writerow(["    Points Possible", "", "", "100.00"])
         for number in range(students):
-            rows.writerow([f"Sample, {number + 1:04}", FIRST_CANVAS_ID + number, "Generated", ""])
+            rows.writerow(
+                [f"Sample{number + 1:04}", FIRST_CANVAS_ID + number, "AB"[number % 2], ""]
+            )
 
 
 def make_up_marks(course: Course, students: list[str]) -> None:

@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from autograder.course import Course
 from autograder.gradebook import history
 from autograder.gradebook.database import open_gradebook, transaction
-from autograder.gradebook.names import squashed
+from autograder.gradebook.names import GroupNames
 from autograder.gradebook.roster import Roster
 from autograder.times import in_zone, loaded, saved_zone, stored, system_zone
 
@@ -120,12 +120,12 @@ def _share_within_groups(extended: dict[str, datetime], roster: Roster, lesson: 
     """A group hands in once, so it has as long as any of its members."""
     if not (extended and roster.groups[lesson]):
         return
-    stand_ins = defaultdict(list)
-    for student, name in roster.stand_ins().items():
-        stand_ins[squashed(name)].append(student)
+    stand_ins, names = defaultdict(list), GroupNames(roster.groups[lesson])
+    for student in roster.stand_ins():
+        stand_ins[names.find(roster.students[student].label)].append(student)
     own = dict(extended)
     for name, members in roster.groups[lesson].items():
-        everyone = [*members, *stand_ins[squashed(name)]]
+        everyone = [*members, *stand_ins[name]]
         if times := [own[student] for student in everyone if student in own]:
             extended |= dict.fromkeys(everyone, max(times))
 

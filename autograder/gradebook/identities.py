@@ -5,12 +5,12 @@ against it, and a later sheet can undo that.
 """
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.gradebook.names import could_be_one, slug, spellings, squashed
+from autograder.errors import CourseError
+from autograder.gradebook.names import could_be_one, folded, slug, spellings, squashed
 from autograder.gradebook.roster import Key, Roster, Student
 
 NUMBERING_SYSTEMS = ("canvas", "brightspace")  # Each gives a person one number for good.
@@ -67,13 +67,17 @@ def identify(roster: Roster, people: list[Person], rename: bool = False) -> Iden
                 [student] = candidates
                 if not student.known_in(person.system):
                     found.by_name.append(student.id)
+            elif candidates and not person.keys:
+                raise CourseError(
+                    f"{person.name} could be {' or '.join(s.id for s in candidates)}. "
+                    "Give the list a column of ids or of email addresses."
+                )
             else:
                 student = matcher.add(person)
                 found.added.append(student.id)
                 found.namesakes += [student.id] * bool(candidates)
         student = roster.students[roster.owner(student.id)]
-        # The instructor's own id for somebody replaces one that was made from their name.
-        if person.system == "list" and person.id and _has_made_up_id(student, person):
+        if matcher.has_a_better_id(person, student):
             student, old = matcher.add(person), student
             student.dropped = old.dropped
             roster.join(student, old)
@@ -139,11 +143,12 @@ class Matcher:
         found = {}
         for key in (key for key in person.keys if key not in self.repeated):
             for student in self._having(key):
-                if (
-                    self._is_participant(student, person)
-                    if key[0] == "moodle"
-                    else not _differ(student, person)
-                ):
+                if key[0] == "moodle":
+                    fits = self._is_participant(student, person)
+                else:
+                    # One lesson may be two assignments in Moodle, as for two sections.
+                    fits = person.system == "moodle" or not _differ(student, person)
+                if fits:
                     found[student.id] = student
         # A list's number may be the LMS's, or the university's. The name says which.
         for system in {"canvas": ["login"], "list": ["canvas"]}.get(person.system, []):
@@ -200,7 +205,17 @@ class Matcher:
             if not (student.name and person.name)
             or spellings(person.name) & {*map(squashed, student.names)}
         ]
-        return [s for s in found if _exact(person) in map(_folded, s.names)] or found
+        return [s for s in found if _exact(person) in map(folded, s.names)] or found
+
+    def has_a_better_id(self, person: Person, student: Student) -> bool:
+        """The instructor's own replaces one made from a name, as any does one from a group's."""
+        if person.system == "canvas" and person.from_sheet:
+            name = squashed(student.id.removesuffix(f"-{person.id}"))
+            return name in self._group_names and name not in spellings(person.name)
+        if person.system != "list" or not person.id or student.known_in("folder"):
+            return False
+        is_theirs = person.id.casefold() in map(str.casefold, {student.id, *student.known_in("id")})
+        return not is_theirs and any(map(student.known_in, ("moodle", *NUMBERING_SYSTEMS)))
 
     def is_unique(self, person: Person) -> bool:
         return not person.name or self._name_counts[_exact(person)] == 1
@@ -234,12 +249,6 @@ def is_plain_id(text: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.@-]{0,62}\w|\w", text))
 
 
-def _has_made_up_id(student: Student, person: Person) -> bool:
-    from_an_lms = any(map(student.known_in, ("moodle", *NUMBERING_SYSTEMS)))
-    is_theirs = person.id.casefold() in map(str.casefold, {student.id, *student.known_in("id")})
-    return from_an_lms and not is_theirs and not student.known_in("folder")
-
-
 def _differ(student: Student, person: Person) -> bool:
     """Whether the student has another number where the person has theirs."""
     numbers = {
@@ -270,8 +279,4 @@ def _other_login(student: Student, person: Person) -> bool:
 
 
 def _exact(person: Person) -> str:
-    return _folded(" ".join(person.parted_name))
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return folded(" ".join(person.parted_name))

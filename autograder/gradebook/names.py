@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
 
 
 def words(text: str) -> list[str]:
@@ -21,6 +24,7 @@ def shortened(text: str, size: int) -> str:
     return text.encode("utf-8", "replace")[:size].decode("utf-8", "ignore")
 
 
+@cache
 def squashed(text: str) -> str:
     return "".join(words(text))
 
@@ -36,3 +40,26 @@ def could_be_one(name: str, other: str) -> bool:
     shared = {*words(name)} & {*words(other)}
     has_a_word = any(len(word) > 1 and not word.isdigit() for word in shared)
     return has_a_word or not (name and other) or bool(spellings(name) & spellings(other))
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class GroupNames:
+    """Finds a group by what an LMS has made of its name in a file's."""
+
+    SPELLINGS = (folded, lambda name: " ".join(words(name)), squashed)
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names: dict[tuple[int, str], set[str]] = defaultdict(set)
+        for name in names:
+            for way, spell in enumerate(self.SPELLINGS):
+                self._names[way, spell(name)].add(name)
+
+    def find(self, written: str) -> str:
+        """Empty if none fits, or several do, as `Team 1-11` and `Team 11-1` fit `team111`."""
+        for way, spell in enumerate(self.SPELLINGS if self._names else ()):
+            if (key := spell(written)) and len(found := self._names.get((way, key), ())) == 1:
+                return min(found)
+        return ""

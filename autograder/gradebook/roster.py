@@ -33,6 +33,10 @@ class Student:
         return f"{self.first_name} {self.last_name}".strip()
 
     @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
     def names(self) -> set[str]:
         return {self.name, *self.known_in("name")} - {""}
 
@@ -109,15 +113,14 @@ class Roster:
         """The student whose work is kept under this id."""
         return self.aliases.get(folder, folder)
 
-    def stand_ins(self) -> dict[str, str]:
-        """The ids that are no person's, because an LMS named the work after a group; by id."""
-        names = {squashed(name): name for groups in self.groups.values() for name in groups}
+    def stand_ins(self) -> set[str]:
+        """The ids that are no person's, because an LMS named the work after a group."""
+        names = {squashed(name) for groups in self.groups.values() for name in groups} - {""}
         members = {m for groups in self.groups.values() for ids in groups.values() for m in ids}
         return {
-            student.id: names[key]
+            student.id
             for student in (self.students.values() if names else ())
-            if (key := squashed(student.name or student.id)) in names
-            if student.id not in members and not student.email
+            if squashed(student.label) in names and student.id not in members and not student.email
         }
 
     def enrolled(self) -> list[Student]:

@@ -114,7 +114,8 @@ def read_results(
             holder=credited.holder,
         )
 
-    return [result_of(student, name) for student in roster.enrolled() for name in names]
+    pairs = sorted((student, name) for name in names for student in credits[name])
+    return [result_of(roster.students[student], name) for student, name in pairs]
 
 
 def _held(result: Result, credited: Credit) -> Result:
@@ -123,6 +124,9 @@ def _held(result: Result, credited: Credit) -> Result:
     if len(credited.groups) > 1:
         reason = f"It is not clear which group this is for: {' or '.join(credited.groups)}."
         advice = f"Give the right ones with `svm-course groups {lesson} --sheet FILE`."
+    elif credited.lacks_members:
+        reason = "This is a group's work, and its members for this lesson are not known."
+        advice = "Collect it again with Moodle's worksheet as --sheet."
     elif credited.rivals:
         reason = "Different work was handed in more than once."
         advice = (

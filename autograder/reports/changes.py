@@ -1,6 +1,6 @@
 """One student's record of changes, in words, for when they ask for a regrade."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from autograder.course import Course
@@ -34,7 +34,7 @@ def describe_changes(course: Course, student: Student, lessons: Sequence[str]) -
     usual = next(iter(deadlines.values()))
     lines = [
         _line(change, deadlines.get(change.lesson or "", usual).zone)
-        for change in changes
+        for change in _without_repeats(changes)
         if change.student in (None, *own) or (change.student, change.lesson) in shared
         if not lessons or change.lesson in (None, *lessons)
     ] or ["No change is recorded."]
@@ -43,6 +43,16 @@ def describe_changes(course: Course, student: Student, lessons: Sequence[str]) -
         late = f" after a late penalty of {result.late_penalty:g}" * bool(result.late_penalty)
         lines.append(f"Now: {result.lesson} is {STATUS_WORDS[result.status]}{score}{late}.")
     return lines
+
+
+def _without_repeats(changes: list[Change]) -> Iterator[Change]:
+    """A time that was entered before grading is recorded again when grading stores it."""
+    last: dict[tuple[str | None, ...], Value] = {}
+    for change in changes:
+        key = (change.student, change.lesson, change.kind)
+        if change.kind != "time" or last.get(key) != change.after:
+            yield change
+        last[key] = change.after
 
 
 def _line(change: Change, zone: tzinfo) -> str:

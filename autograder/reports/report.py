@@ -40,13 +40,13 @@ def write_report(course: Course, lessons: Sequence[str] = (), page: Path | None 
         raise CourseError("Nothing was handed in. Run `svm-course collect` and `grade` first.")
     # The latest lesson leads, unless only a few have sent it early or by mistake.
     order = sorted(sent, key=lambda name: (4 * sent[name] > max(sent.values()), name), reverse=True)
-    sections = [_section(course, name, grouped[name]) for name in order]
+    parts = [_lesson_part(course, name, grouped[name]) for name in order]
     page = page or course.root / "report.html"
-    page.write_bytes(render("report.html", sections=sections))
+    page.write_bytes(render("report.html", lessons=parts))
     return page
 
 
-def _section(course: Course, lesson: str, results: list[Result]) -> dict[str, Any]:
+def _lesson_part(course: Course, lesson: str, results: list[Result]) -> dict[str, Any]:
     scored = [result for result in results if result.score is not None]
     # Totals of marked and unmarked work cannot be compared, so those wait for the marking.
     marked = bool(scored) and all(result.status == "graded" for result in scored)
@@ -62,6 +62,7 @@ def _section(course: Course, lesson: str, results: list[Result]) -> dict[str, An
         "out_of": out_of,
         "median": statistics.median(totals or [0]),
         "mean": statistics.fmean(totals or [0]),
+        "by_section": _by_section(scored, totals),
         "bars": histogram(totals, out_of),
         "exercises": _exercises(LessonFolder(course, lesson), scored),
         "written": _written(scored),
@@ -72,6 +73,14 @@ def _section(course: Course, lesson: str, results: list[Result]) -> dict[str, An
         "late": [(r, days) for r in results if (days := r.lateness.days)],
         "missing": [result for result in results if result.status == "missing"],
     }
+
+
+def _by_section(scored: list[Result], totals: list[float]) -> list[tuple[str, int, float]]:
+    """Each section of the class, with its number of scores and their median."""
+    found = defaultdict(list)
+    for result, total in zip(scored, totals, strict=True):
+        found[result.section or "No section"].append(total)
+    return [(name, len(own), statistics.median(own)) for name, own in sorted(found.items())]
 
 
 def histogram(scores: list[float], out_of: float) -> list[tuple[str, int]]:

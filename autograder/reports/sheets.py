@@ -10,12 +10,18 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.identities import Matcher
 from autograder.gradebook.names import could_be_one
+from autograder.gradebook.roster import Roster
 from autograder.grading.results import Result, read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.columns import canvas_columns, named_column
 from autograder.reports.export import STATUS_WORDS
 from autograder.reports.render import title_of
-from autograder.submissions.enrolment import changing_roster, read_roster, take_worksheet
+from autograder.submissions.enrolment import (
+    assignments_of,
+    changing_roster,
+    read_roster,
+    take_worksheet,
+)
 from autograder.submissions.lms_sheets import CanvasSheet, Listed, MoodleSheet, Sheet
 from autograder.submissions.records import read_records
 from autograder.submissions.table import Row, plain_title
@@ -82,10 +88,9 @@ def _moodle_lessons(
     ]
     hits = [(lesson, record.download_lesson) for lesson, record in records if sheet.authors(record)]
     if sheet.groups:
-        # Groups keep their numbers from one assignment to the next, and participants do not.
-        matcher = Matcher(read_roster(course), sheet.people)
-        seen = {s.keys.get(p.keys[0]) for p in sheet.people for s in matcher.certain(p)}
-        hits = [hit for hit in hits if hit[1] in seen or not any(seen)]
+        roster = read_roster(course)
+        seen = assignments_of(sheet, roster)
+        hits = [hit for hit in hits if (hit[1] in seen if seen else not _has_sheet(roster, hit[1]))]
         if not typed and len({assignment for _, assignment in hits}) > 1:
             raise CourseError(
                 f"The groups of {sheet.table.name} handed in several lessons. Name this one."
@@ -103,6 +108,12 @@ def _moodle_lessons(
     with changing_roster(course) as (db, roster):
         take_worksheet(db, roster, sheet, found)
     return sorted(typed or found)
+
+
+def _has_sheet(roster: Roster, lesson: str) -> bool:
+    """Whether the members of a lesson's groups have their numbers for it."""
+    members = (roster.students.get(m) for ids in roster.groups[lesson].values() for m in ids)
+    return any(lesson in member.keys.values() for member in members if member)
 
 
 class _Filler:

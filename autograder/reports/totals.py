@@ -50,14 +50,14 @@ def term_totals(
     rows, waiting = [], Counter[str]()
     for own in by_student.values():
         obstacles = {r.lesson: _obstacle(r, missing_as_zero) for r in own}
-        scores = [None if obstacles[r.lesson] else r.score or 0.0 for r in own]
+        scores = {r.lesson: r.score or 0.0 for r in own if not obstacles[r.lesson]}
         counted = [result for result in own if weights.get(result.lesson, 1)]
         final = [result for result in counted if not obstacles[result.lesson]]
         reasons = {r.lesson: obstacles[r.lesson] for r in counted if obstacles[r.lesson]}
         waiting.update({*reasons.values()})
         rows.append(
             [
-                *(own[0].student, own[0].student_name, own[0].section, *scores),
+                *(own[0].student, own[0].student_name, own[0].section, *map(scores.get, names)),
                 None if reasons else round(sum(result.score or 0.0 for result in final), 4),
                 sum(result.max_score for result in counted),
                 None if reasons else _percent(final, weights),
@@ -65,7 +65,7 @@ def term_totals(
                 "; ".join(f"{lesson}: {reason}" for lesson, reason in reasons.items()),
             ]
         )
-    header = ["student", "name", "section", *sorted({result.lesson for result in results})]
+    header = ["student", "name", "section", *names]
     header += ["points", "max_points", "percent", "percent_so_far", "waiting_for"]
     message = f"Added up {', '.join(names)} for {len(rows)} students."
     if waiting:

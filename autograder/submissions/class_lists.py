@@ -29,6 +29,7 @@ NAMING = {
     *ID_TITLES,
     *(t for part in ("canvas", "name", "last", "email") for t in TITLES[part]),
 }
+HEADINGS = ("students", "participants", "class", "classlist", "roster", "names", "usernames")
 EXPECTED = (
     "a class list. Give Canvas's gradebook, Moodle's worksheet, one student on each line, or a "
     "CSV file whose header has some of: id, name, email, section, group"
@@ -74,10 +75,8 @@ def _of_list(table: Table) -> list[Person]:
     ids = columns(*ID_TITLES)
     # A column that may hold ids, names or addresses.
     loose = columns("student") if header else [0]
-    people: dict[str | int, Person] = {}
-    for row in table.body:
-        if not any(map(str.strip, row.cells)) or [*map(_bare, row.cells)] == header:
-            continue
+    people: dict[str, Person] = {}
+    for row in _filled_rows(table):
         said = {part: table.text(row, column) for part, column in where.items()}
         logins = [table.identifier(row, column).lstrip("#") for column in ids]
         for text in (table.text(row, column) and table.identifier(row, column) for column in loose):
@@ -89,12 +88,31 @@ def _of_list(table: Table) -> list[Person]:
                 said["name"] = said["name"] or text
         person = _person(said | {"canvas": table.identifier(row, where["canvas"])}, logins)
         _check(table, row, person)
-        earlier = people.setdefault(person.id.casefold() or person.email or row.line, person)
+        earlier = people.setdefault(person.id.casefold() or person.email or person.name, person)
         if earlier is not person:
             _add_row(table, row, earlier, person)
     if not people:
         raise CourseError(f"{table.name} lists no students.")
     return list(people.values())
+
+
+def _filled_rows(table: Table) -> list[Row]:
+    header = [*map(_bare, table.header)]
+    rows = [r for r in table.body if "".join(r.cells).strip() and [*map(_bare, r.cells)] != header]
+    for row in rows:
+        if len(header) == 1:
+            row.cells = [", ".join(filter(str.strip, row.cells))]
+        elif header and "".join(row.cells[len(header) :]).strip():
+            raise CourseError(
+                f"{table.name}, line {row.line}: it has more cells than the header. "
+                "Put a name that holds a comma in quotes."
+            )
+    if not header and rows:
+        # A first line that is unlike all the rest is their heading.
+        first, *rest = (bool(re.search(r"[\d@]", row[0])) for row in rows)
+        if _bare(rows[0][0]) in HEADINGS or (len(rest) > 1 and all(rest) and not first):
+            return rows[1:]
+    return rows
 
 
 def _person(said: dict[str, str], logins: list[str]) -> Person:
@@ -128,6 +146,11 @@ def _check(table: Table, row: Row, person: Person) -> None:
 
 def _add_row(table: Table, row: Row, earlier: Person, person: Person) -> None:
     """Somebody may be listed once for each of their sections."""
+    if not (person.id or person.email):
+        raise CourseError(
+            f"{table.name}, line {row.line}: {person.name} is listed twice. If these are two "
+            "people, give the list a column of ids or of email addresses."
+        )
     what = "names" if not could_be_one(earlier.name, person.name) else ""
     what = what or ("groups" if len({earlier.group, person.group} - {""}) > 1 else "")
     if what:

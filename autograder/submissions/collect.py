@@ -13,7 +13,7 @@ from autograder.errors import CourseError
 from autograder.gradebook.deadlines import read_deadlines
 from autograder.gradebook.identities import Identified, Person, identify
 from autograder.gradebook.names import could_be_one, squashed
-from autograder.gradebook.roster import Roster
+from autograder.gradebook.roster import Roster, Student
 from autograder.submissions.archives import open_download
 from autograder.submissions.by_lesson import Collection, LessonSorter
 from autograder.submissions.class_lists import read_class
@@ -107,7 +107,8 @@ def collect(
                 for note in kept.notes if (kept := Record.read(filing.folder)) else ():
                     collection.remarks[note].append(student)
         adopt_named_groups(course)
-        _remark_on_people(collection, roster, dict(zip(identified.students, records, strict=True)))
+        by_student = dict(zip(identified.students, records, strict=True))
+        _remark_on_people(collection, read_roster(course), by_student, sorter.assigned[-1])
         # Work that is graded already may have gained a time, and with it a penalty.
         settle_times(course, {name for _, name in collection.outcomes})
     return collection
@@ -131,12 +132,15 @@ def _remark(collection: Collection, identified: Identified) -> None:
             collection.remarks[remark].append(student)
 
 
-def _remark_on_people(collection: Collection, roster: Roster, records: dict[str, Record]) -> None:
-    groups = {squashed(name) for groups in roster.groups.values() for name in groups}
+def _remark_on_people(
+    collection: Collection, roster: Roster, records: dict[str, Record], lesson: str
+) -> None:
+    groups = {*map(squashed, roster.groups[lesson])}
     for student, record in records.items():
-        if roster.students[student].dropped:
+        known = roster.students.get(student, Student(student))
+        if known.dropped:
             collection.remarks[DROPPED].append(student)
-        is_theirs = could_be_one(roster.students[student].name, record.name)
+        is_theirs = could_be_one(known.name, record.name)
         if record.lms == "canvas" and not is_theirs and squashed(record.name) not in groups:
             collection.remarks[NAMED_OTHERWISE].append(f"{student} ({record.name})")
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from autograder.course import Course
 from autograder.gradebook.database import Gradebook, open_gradebook
 from autograder.gradebook.entries import chosen_copies, scored_copies
-from autograder.gradebook.names import squashed
+from autograder.gradebook.names import GroupNames, squashed
 from autograder.gradebook.roster import Roster
 from autograder.notebooks.lesson import Lesson
 from autograder.submissions.survey import Submission, Survey, survey_submitted
@@ -19,6 +19,7 @@ class Credit:
     has_work: bool = False
     groups: tuple[str, ...] = ()  # More than one is for the instructor to settle.
     rivals: tuple[str, ...] = ()  # Ids with different work, among which they must choose.
+    lacks_members: bool = False  # It is a group's, and nothing says who was in it this time.
 
     @property
     def is_settled(self) -> bool:
@@ -26,11 +27,11 @@ class Credit:
 
 
 def credit(db: Gradebook, roster: Roster, survey: Survey, lesson: str) -> dict[str, Credit]:
-    """For each student who is enrolled."""
+    """For each student who is enrolled, and each group whose work has reached nobody."""
     submitted = {s.student: s for s in survey.submissions.values() if s.lesson == lesson}
     is_marked, chosen = scored_copies(db, lesson), chosen_copies(db, lesson)
     groups, stand_ins = roster.groups[lesson], roster.stand_ins()
-    by_name = {squashed(name): name for name in groups}
+    by_name = GroupNames(groups)
     groups_of = defaultdict(list)
     for name, members in sorted(groups.items()):
         for member in members:
@@ -40,8 +41,9 @@ def credit(db: Gradebook, roster: Roster, survey: Survey, lesson: str) -> dict[s
     for holder in sorted({*submitted, *is_marked}):
         student = roster.owner(holder)
         record = submitted[holder].arrival.record if groups and holder in submitted else None
-        named = record and by_name.get(squashed(record.name))
-        named = named or by_name.get(squashed(stand_ins.get(student, "")))
+        named = record and by_name.find(record.name)
+        if not named and student in stand_ins:
+            named = by_name.find(roster.students[student].label)
         names = [named] if named else groups_of[student]
         (shared[names[0]] if len(names) == 1 else own[student]).append(holder)
 
@@ -60,6 +62,8 @@ def credit(db: Gradebook, roster: Roster, survey: Survey, lesson: str) -> dict[s
         credits[student] = Credit(
             found[0] if found else student, bool(found), names, found * (len(found) > 1)
         )
+    for student in (student for student in stand_ins if own[student]):
+        credits[student] = Credit(own[student][0], has_work=True, lacks_members=True)
     return credits
 
 

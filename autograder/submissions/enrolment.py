@@ -13,8 +13,8 @@ from autograder.gradebook import history
 from autograder.gradebook.database import Gradebook, open_gradebook, transaction
 from autograder.gradebook.deadlines import save_lms_extension
 from autograder.gradebook.entries import handed_in_by, move_entry
-from autograder.gradebook.identities import Identified, Person, identify, learn
-from autograder.gradebook.names import squashed
+from autograder.gradebook.identities import Identified, Matcher, Person, identify, learn
+from autograder.gradebook.names import folded, squashed
 from autograder.gradebook.roster import NO_LESSON, Groups, Roster, Student, forget_unused
 from autograder.submissions.filing import attempts_folder
 from autograder.submissions.lms_sheets import MoodleSheet
@@ -39,20 +39,19 @@ def changing_roster(course: Course) -> Iterator[tuple[Gradebook, Roster]]:
         with transaction(db):
             yield db, roster
             roster.save(db)
+            lessons = course.lessons()
             for old, new, lesson in roster.moves:
-                _move(db, course, old, roster.owner(new), lesson)
+                if lesson is None:
+                    history.record(db, new, None, "joined", None, old)
+                _move(db, course, old, roster.owner(new), lessons if lesson is None else [lesson])
             forget_unused(db, list(roster.aliases))
 
 
-def _move(db: Gradebook, course: Course, old: str, new: str, only: str | None) -> None:
+def _move(db: Gradebook, course: Course, old: str, new: str, lessons: list[str]) -> None:
     """Where both have work for a lesson, both stay, and `credit` says which counts."""
-    if only is None:
-        history.record(db, new, None, "joined", None, old)
     graded = handed_in_by(db, new)
-    for lesson in course.lessons():
-        if only not in (None, lesson) or lesson in graded:
-            continue
-        if (course.submitted / new / lesson).exists():
+    for lesson in filter(None, lessons):
+        if lesson in graded or (course.submitted / new / lesson).exists():
             continue
         for root in (course.submitted, attempts_folder(course), course.autograded, course.feedback):
             _move_folder(root / old / lesson, root / new / lesson)
@@ -106,6 +105,7 @@ def set_groups(course: Course, lessons: list[str], people: list[Person] | None) 
         raise CourseError("That list has no column Group, Team or group_name with a group in it.")
     with changing_roster(course) as (db, roster):
         found = identify(roster, people or [])
+        name_groups(roster, people or [], found.students)
         for lesson in lessons:
             before = _group_of(roster.groups[lesson])
             roster.groups[lesson] = _groups(people or [], found.students)
@@ -122,13 +122,20 @@ def _groups(people: list[Person], students: list[str]) -> Groups:
     spelt: dict[str, str] = {}
     for person, student in zip(people, students, strict=True):
         if person.group:
-            name = spelt.setdefault(" ".join(person.group.casefold().split()), person.group)
+            name = spelt.setdefault(folded(person.group).rstrip("."), person.group)
             groups.setdefault(name, set()).add(student)
     return groups
 
 
 def _group_of(groups: Groups) -> dict[str, str]:
     return {student: name for name, members in groups.items() for student in members}
+
+
+def assignments_of(sheet: MoodleSheet, roster: Roster) -> set[str]:
+    """The lessons for which its participants were seen. Groups' numbers would not tell."""
+    matcher = Matcher(roster, sheet.people)
+    seen = (s.keys.get(person.keys[0]) for person in sheet.people for s in matcher.certain(person))
+    return set(filter(None, seen))
 
 
 def take_worksheet(
@@ -138,6 +145,10 @@ def take_worksheet(
     lessons = sorted(lessons)
     people = [replace(person, lesson=lessons[-1]) for person in sheet.people]
     extensions = [sheet.extension(listed.row) for listed in sheet.listed]
+    if sheet.groups and (others := assignments_of(sheet, roster) - {*lessons}):
+        raise CourseError(
+            f"{sheet.table.name} is the worksheet of {min(others)}, whose groups are the same."
+        )
     found = identify(roster, people)
     for lesson in lessons:
         for name, members in _groups(people, found.students).items():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.gradebook.identities import Person
-from autograder.gradebook.names import could_be_one, squashed
+from autograder.gradebook.names import GroupNames, could_be_one
 from autograder.submissions.records import Record
 from autograder.submissions.table import Row, Table, is_legible, plain_title, read_table
 from autograder.times import parse_time
@@ -75,9 +75,12 @@ class Sheet:
         for row in self.table.body:
             if not (match := re.fullmatch(r"\D*0*(\d+)", self.table.identifier(row, id_column))):
                 continue
-            name = ", ".join(filter(None, (row[column] for column in name_columns)))
+            name = ", ".join(filter(None, (" ".join(row[c].split()) for c in name_columns)))
             email = next((cell for cell in map(str.strip, row.cells) if EMAIL.fullmatch(cell)), "")
-            known_as = (*(row[column].lstrip("'") for column in logins), email)
+            known_as = (
+                *(self.table.identifier(row, column, is_needed=False) for column in logins),
+                email,
+            )
             person = Person(
                 *(
                     self.lms,
@@ -175,12 +178,16 @@ class MoodleSheet(Sheet):
 
     @cached_property
     def groups(self) -> dict[str, list[Listed]]:
-        """By their squashed names. Only an assignment that is handed in by groups has any."""
+        """Only an assignment that is handed in by groups has any."""
         groups = defaultdict(list)
         for listed in self.listed:
             if listed.person.group:
-                groups[squashed(listed.person.group)].append(listed)
+                groups[listed.person.group].append(listed)
         return dict(groups)
+
+    @cached_property
+    def _group_names(self) -> GroupNames:
+        return GroupNames(self.groups)
 
     @cached_property
     def _by_id(self) -> dict[str, Listed]:
@@ -188,7 +195,7 @@ class MoodleSheet(Sheet):
 
     def authors(self, record: Record) -> list[Listed]:
         """Whose folder this is. A group's bears the group's number, which is no participant's."""
-        if members := self.groups.get(squashed(record.name)):
+        if members := self.groups.get(self._group_names.find(record.name)):
             return members
         listed = self._by_id.get(record.lms_id)
         return [listed] if listed and could_be_one(listed.person.name, record.name) else []

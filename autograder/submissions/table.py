@@ -76,10 +76,12 @@ class Table:
             )
         return " ".join(unicodedata.normalize("NFC", row[column]).split())
 
-    def identifier(self, row: Row, column: int | None) -> str:
+    def identifier(self, row: Row, column: int | None, is_needed: bool = True) -> str:
         """Spreadsheets turn 4711 into 4711.0, 4,711 or '4711."""
         text = " ".join(row[column].split()).lstrip("'")
         if re.fullmatch(r"\d[.,]?\d*E\+\d+", text, re.IGNORECASE):
+            if not is_needed:
+                return ""
             raise CourseError(
                 f"{self.name}, line {row.line}: a spreadsheet has rounded the id to {text}. "
                 "Export the sheet again, and use it without saving it."

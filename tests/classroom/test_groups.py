@@ -90,3 +90,28 @@ def test_different_work_from_two_members_waits_for_a_choice(run, graded, exporte
     run("choose", "1", "bo")
     assert "Graded 1;" in run("grade", "--no-sandbox")
     assert exported() == {"ann": 8, "bo": 8, "cy": None}
+
+
+def test_groups_given_after_canvas_download(run, graded, exported, sheet):
+    graded({"team_3_2_905_a.ipynb": work(), "ozcy_3_900_a.ipynb": work()})
+    run("groups", "1", "--sheet", sheet(CANVAS_GROUPS))
+    assert exported() == {"leeann-1": 8, "ngbo-2": 8, "ozcy-3": 8}
+
+
+def test_groups_whose_names_differ_only_in_punctuation_stay_apart(graded, exported, sheet):
+    rows = [(1, "Ann", "", "", "-", "Team 1-11"), (2, "Bo", "", "", "-", "Team 11-1")]
+    graded({"Team 1-11_7_assignsubmission_file/a.ipynb": work()}, "--sheet", sheet(worksheet(rows)))
+    assert exported() == {"ann": 8, "bo": None}
+
+
+def test_the_same_groups_in_another_assignment_get_its_grades(course, run, graded, take, sheet):
+    first = sheet(worksheet(TEAMS))
+    second = sheet(worksheet([(number + 10, *rest) for number, *rest in TEAMS]))
+    files = {"Team Red_12_assignsubmission_file/a.ipynb": work(TWO).replace(b"x / 2", b"x")}
+    graded(FOLDERS, "--sheet", first)
+    with pytest.raises(CourseError, match=f"worksheet of {ONE}"):
+        take(files, worksheet=first)
+    assert "its members for this lesson are not known" in graded(files)
+    mark(course, 2)
+    for path, grade in ((second, "2.00"), (first, "10.00")):
+        assert f"Team Red,{grade}," in run("export", "--format", "moodle", "--sheet", path)

@@ -38,6 +38,15 @@ def test_a_list_is_read_however_it_was_typed(course, run, sheet, text):
     assert people(course) == [("alea", "Ann Léa", "A"), ("bng", "Bo Ng", "B")]
 
 
+@pytest.mark.parametrize(
+    "text", ["Matrikelnummer\n1\n2", "Students\nann\nbo", "Name\nNg, Bo\nNg, Al"]
+)
+def test_a_heading_is_nobody_and_a_list_can_be_given_twice(course, run, sheet, text):
+    run("roster", sheet(text))
+    run("roster", sheet(text))
+    assert len(people(course)) == 2
+
+
 def test_a_list_needs_no_header(course, run, sheet):
     run("roster", sheet("007\nAnn Léa\n\nbo@x.test\n"))
     assert people(course) == [("007", "", ""), ("ann-lea", "Ann Léa", ""), ("bo", "", "")]
@@ -52,6 +61,8 @@ def test_a_list_needs_no_header(course, run, sheet):
         ("name,email\nAnn,none", "not an email address"),
         ("id,name\n1,Léa".encode("cp1252"), "line 2: this is not UTF-8"),
         ("ann,Ann Léa\nbo,Bo Ng", "header has some of"),
+        ("name\nAnn Lee\nAnn Lee", "line 3: Ann Lee is listed twice"),
+        ("name,id\nLee, Ann,1", "line 2: it has more cells"),
         ("id,name\n", "lists no students"),
     ],
 )

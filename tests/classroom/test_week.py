@@ -35,26 +35,28 @@ def test_every_command_in_the_guide(tmp_path, monkeypatch):
         for number, name in enumerate(names)
     ]
     demo.write_zip(tmp_path / "submissions.zip", files)
-    demo.write_canvas_sheet(tmp_path / "gradebook.csv", "Lesson 1", len(names))
+    rows = [f'"Sample, {name[6:].title()}",{1001 + n},' for n, name in enumerate(names)]
+    sheet = "\n".join(["Student,ID,Lesson 1 (5)", "Points Possible,,100.00", *rows])
+    (tmp_path / "gradebook.csv").write_text(sheet, encoding="utf-8")
     course = Course(tmp_path / "my-course")
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```sh\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)
-    for line in "".join(blocks).splitlines():
+    lines = "".join(blocks).splitlines()
+    for line in [*lines, next(line for line in lines if "--format canvas" in line)]:
         program, *words = (word.replace("~/Downloads", str(tmp_path)) for word in shlex.split(line))
         if program == "cd":
             monkeypatch.chdir(words[0])
             continue
-        if words == ["feedback"]:
+        if words[0] == "mark":
             demo.make_up_marks(course, ["sampledee-1004", "sampleada-1001", "samplecai-1003"])
+            continue
         assert CliRunner().invoke(app, words, catch_exceptions=False).exit_code == 0, line
 
     ada, ben, cai, _ = grades(course.root / "grades.csv")
     assert ben == "" and float(cai) == pytest.approx(float(ada) - 10) and float(cai) > 0
     with zipfile.ZipFile(course.feedback / f"{demo.LESSON}-canvas.zip") as archive:
         assert len(archive.namelist()) == len(names)
-    assert all(
-        (course.root / n).exists() for n in ("lesson-01.zip", "report.html", "all-grades.csv")
-    )
+    assert all((course.root / n).exists() for n in ("lesson-01.zip", "report.html", "totals.csv"))
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +79,7 @@ def test_the_demo_prints_where_to_look_and_shows_each_status(shown):
     paths = [line[line.index(str(course.root)) :] for line in lines if line.startswith("  ")]
     assert len(paths) == 4 and all(Path(path).is_file() for path in paths)
     statuses = [result.status for result in read_results(course)]
-    assert statuses[:5] == ["graded"] * 3 + ["needs_review"] * 2
+    assert statuses[:6] == ["graded"] * 3 + ["needs_review"] * 2 + ["missing"]
     assert statuses[-3:] == ["awaiting_marks"] * 3
     filled = [bool(grade) for grade in grades(course.root / "grades.csv")]
     assert filled == [True, False, True, False, False, False, True, True, True] + [False] * 3
