@@ -178,7 +178,11 @@ class _Filler:
             return TIME_UNKNOWN * lateness.is_open
         if self.sheet.is_draft(listed.row):
             return "still drafts in Moodle"
-        if not (written := self.sheet.sent(listed.row)):
+        try:
+            written = self.sheet.sent(listed.row)
+        except CourseError:
+            written = None  # A spreadsheet has respelt it, which is no reason to hold every grade.
+        if not written:
             return TIME_UNKNOWN * lateness.is_open
         sent = in_zone(written, lateness.zone)
         if record and record.lms == "moodle" and lateness.sent and sent > lateness.sent:
