@@ -70,9 +70,11 @@ def record_variants(key: Key, exercise: Exercise) -> list[Variant]:
             ]
             variant = Variant([mistake.id], _outputs(key, run), crashes if any(crashes) else [])
             if not variant.outputs and not variant.crashes:
+                raised = [fault.text for n in sorted(failed) for fault in run.faults[n]]
                 raise CourseError(
                     f"Nothing in the visible cases of {key.name} shows the mistake {mistake.id}. "
-                    "Add a case on which its variant gives a wrong result, or give it a symptom."
+                    "Add a case on which its variant gives a wrong result, or give it a symptom. "
+                    + "".join(raised[:1])
                 )
             singles.append((mistake, variant))
         return [variant for _, variant in singles] + list(_pairs(key, exercise, singles))

@@ -82,11 +82,14 @@ def _scene(error: BaseException, step: TracebackType) -> dict[str, Any]:
     # A method call that spans lines is placed at the method's name.
     failed = (exact or [node for node in ending if isinstance(node, ast.Call)] or statements)[-1]
 
+    # A line can hold several statements.
+    statement = [node for node in statements if failed in ast.walk(node)] or statements
+
     names = [node for node in around if isinstance(node, ast.Name)]
     values = [_value(node, frame) for node in sorted(names, key=lambda node: node.col_offset)]
     known = {value["code"]: value for value in values if value and value["kind"] != "other"}
-    scene: dict[str, Any] = {"values": list(known.values())[:MOST_VALUES]}
-    if found := _operation(error, steps[-1].opname, failed, statements[-1], frame):
+    scene: dict[str, Any] = {"values": list(known.values())[:MOST_VALUES], "position": list(at)}
+    if found := _operation(error, steps[-1].opname, failed, statement[-1], frame):
         operands = [_value(node, frame) for node in found[1][:MOST_VALUES]]
         if all(operands):
             scene |= {"operation": found[0], "operands": operands}

@@ -10,7 +10,7 @@ The evidence is one of four kinds, and all but symptoms come from the visible ca
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
 
@@ -64,17 +64,10 @@ class _Match:
 
 def diagnose(key: Key, run: Run, repairs: dict[str, Run], conduct: set[str]) -> list[Finding]:
     visible = Run(run.calls[: key.visible], run.faults[: key.visible])
-    findings = []
-    for mistake, repaired in repairs.items():
-        if cases := _cured(visible, repaired):
-            findings.append(Finding(mistake, cases))
-            visible = repaired
-            break
-    findings += [*_by_crash(key, visible), *_by_outputs(key, visible)]
-    if len(findings) > 1 and findings[0].mistake in repairs:
-        # Only where the size made no difference does the answer itself show the other mistakes.
-        for finding in findings[1:]:
-            finding.cases -= findings[0].cases
+    findings = _by_variants(key, visible)
+    explained = {aspect for finding in findings for aspect in finding.aspects}
+    if visible.crashed() or not explained.issuperset(visible.spoiled()):
+        findings = _by_repair(key, visible, repairs) or findings
     for known in key.mistakes:
         cases = {n for n, f in enumerate(run.faults) if known.symptom in {e.symptom for e in f}}
         if known.symptom and (cases or known.symptom in conduct):
@@ -85,13 +78,37 @@ def diagnose(key: Key, run: Run, repairs: dict[str, Run], conduct: set[str]) -> 
     return list(distinct.values())
 
 
+def _by_variants(key: Key, run: Run) -> list[Finding]:
+    return [*_by_crash(key, run), *_by_outputs(key, run)]
+
+
+def _by_repair(key: Key, run: Run, repairs: dict[str, Run]) -> list[Finding]:
+    """A wrong size, and the mistakes that are left once it is put right."""
+    cures = {name: cases for name, after in repairs.items() if (cases := _cured(run, after))}
+    if not cures:
+        return []
+    name = min(cures, key=lambda name: sum(map(len, repairs[name].faults)))
+    # Only where the size made no difference does the answer itself show the others.
+    others = _by_variants(key, repairs[name])
+    return [Finding(name, cures[name]), *(replace(f, cases=f.cases - cures[name]) for f in others)]
+
+
 def _cured(run: Run, repaired: Run) -> set[int]:
-    """The cases that a repair helped in, if it ended every error or put a whole aspect right."""
-    no_more_errors = run.crashed() and not repaired.crashed()
-    if not (no_more_errors or set(repaired.spoiled()) < set(run.spoiled())):
+    """The cases that a repair helped in, if it got past an error or put a whole aspect right."""
+
+    def place(call: dict[str, Any]) -> Any:
+        return call["error"].get("position", []) if "error" in call else None
+
+    crashed, still = run.crashed(), repaired.crashed()
+    passed = {n for n in crashed if place(run.calls[n]) != place(repaired.calls[n])}
+    # What still crashes must be another slip: the same one everywhere, and one that is reached
+    # as well where the size was right all along.
+    others = {str(place(repaired.calls[n])) for n in still}
+    another = len(others) == 1 and still - passed and 2 * len(passed) > len(crashed)
+    if not (passed and (not still or another)) and not set(repaired.spoiled()) < set(run.spoiled()):
         return set()
     pairs = enumerate(zip(run.faults, repaired.faults, strict=True))
-    return {n for n, (old, new) in pairs if [f.text for f in old] != [f.text for f in new] and old}
+    return {n for n, (old, new) in pairs if old and [f.text for f in old] != [f.text for f in new]}
 
 
 def _by_crash(key: Key, run: Run) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Chooses the cases to show: few and small, and between them a reason for every lost point."""
 
+import math
+
 import numpy as np
 
 from course_lib.checking.compare import Fault
@@ -11,9 +13,11 @@ from course_lib.checking.report import Example
 def choose_examples(key: Key, run: Run, findings: list[Finding]) -> list[Example]:
     """Each named mistake, any crash and each wrong aspect appears in a case that shows it."""
 
-    def rank(index: int) -> tuple[bool, int, int]:
+    def rank(index: int) -> tuple[bool, bool, int, int]:
+        """An axis of length 1 hides what a slip does, so such a case comes after the others."""
         case = key.cases[index]
-        return case.hidden, sum(np.size(value) for value in case.inputs.values()), index
+        shapes = [np.shape(v) for v in case.inputs.values() if isinstance(v, np.ndarray)]
+        return case.hidden, any(1 in s for s in shapes), sum(map(math.prod, shapes)), index
 
     failing = {index for index, found in enumerate(run.faults) if found}
     needs = [

@@ -63,6 +63,7 @@ EXERCISES = [
         reference.hinge_loss_single,
         section="The loss of one sample",
         cases=cases.hinge_cases,
+        forbidden=["sklearn"],
         returns=["loss"],
         parts=[Part("the loss", 3, ["loss"])],
         hints=[
@@ -218,6 +219,7 @@ EXERCISES = [
         reference.l2_penalty,
         section="A penalty on large weights",
         cases=cases.penalty_cases,
+        forbidden=["sklearn"],
         returns=["penalty"],
         parts=[Part("the penalty", 1, ["penalty"])],
         hints=[

@@ -186,6 +186,7 @@ EXERCISES = [
         reference.svm_loss_naive,
         section="Step 3: the mean and the penalty",
         cases=loss_cases,
+        forbidden=["sklearn"],
         returns=["loss", "dW"],
         rule=LossAndGradient,
         parts=PARTS,

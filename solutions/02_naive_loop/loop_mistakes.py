@@ -92,6 +92,12 @@ LOOP_MISTAKES = [
         {"marks.sum(axis=1)": "marks.sum(axis=1).cumsum()"},
     ),
     rare(
+        "all_labels_at_once",
+        "A violation takes x from the column of every label in `y`. It belongs to this sample's "
+        "own label alone.",
+        _in_turn(_ADD, "total[:, y] -= x[:, None]"),
+    ),
+    rare(
         "count_applied_in_turn",
         "The true class's column loses x once for the first violation, twice for the second, and "
         "so on. Use the count once, after the rivals, or take x off once for each.",
@@ -109,13 +115,12 @@ LOOP_MISTAKES = [
         "column of `dW`, which has the shape of `W`: check that shape, and the axis that you "
         "index.",
         _in_turn("total[j] += x", "total[y[i]] -= x"),
-        {"total = pushes - pulls": "total = W[0] + X[0]"},
     ),
     rare(
         "column_for_sample",
         "An array with one entry per sample meets one with an entry per feature. A sample is a row "
         "of `X`, not a column.",
-        {"total = pushes - pulls": "total = W[:, 0] + X[:, 0]"},
+        _in_turn("total[:, j] += X[:, i]"),
     ),
     rare(
         "product_does_not_fit",

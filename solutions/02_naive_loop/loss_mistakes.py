@@ -107,6 +107,11 @@ PENALTY_MISTAKES = [
         times("slope", "N"),
     ),
     rare(
+        "penalty_per_rival",
+        "The penalty counts once for each class, or for each rival. It is paid once in all.",
+        *(times(name, factor) for name in ("penalty", "slope") for factor in ("C", "(C - 1)")),
+    ),
+    rare(
         "penalty_doubled",
         "The penalty in your loss is exactly twice what it should be. The 2 belongs to its "
         "derivative alone.",
@@ -177,6 +182,16 @@ PENALTY_MISTAKES = [
         ),
     ),
     rare(
+        "penalty_gradient_summed_along",
+        "The penalty's part of your gradient adds up a whole row or column of `W`. A weight's "
+        "derivative involves that weight alone, so there is no sum in it.",
+        *(
+            {_SLOPE: f"{factor} * reg * W.sum({axis}, keepdims=True)"}
+            for axis in (0, 1)
+            for factor in (2, 1)
+        ),
+    ),
+    rare(
         "penalty_gradient_constant",
         "The penalty's part of your gradient does not depend on the weights. The derivative of w² "
         "still has w in it.",
@@ -214,6 +229,13 @@ PENALTY_MISTAKES = [
         "The penalty's gradient has the wrong sign. A gradient points uphill, and the penalty "
         "rises as a weight moves away from 0.",
         times("slope", "-1"),
+    ),
+    rare(
+        "penalty_gradient_loses_sign",
+        "The penalty's part of your gradient is positive even for a negative weight. The "
+        "derivative of w² has the sign of w.",
+        {_SLOPE: "2 * reg * abs(W)"},
+        {_SLOPE: "reg * abs(W)"},
     ),
 ]
 
@@ -352,6 +374,12 @@ _GRADIENT = [
         "so it should add nothing. (A cost that has been cut off at 0 is always `>= 0`.)",
         {_TEST: "(shortfalls < np.inf)"},
     ),
+    rare(
+        "zeros_marked",
+        "Every entry counts as a violation in your gradient, the true class's too. Costs that "
+        "have been cut off at 0 are all `>= 0`.",
+        {_TEST: "(shortfalls < np.inf)", _COUNTS: "np.full(N, C)"},
+    ),
     slip(
         "true_class_as_violation",
         "Each sample takes its x from the true class's column once too often. Is the true class "
@@ -367,8 +395,8 @@ _GRADIENT = [
     ),
     rare(
         "margin_left_out_of_gradient",
-        "Your gradient counts only rivals that beat the true class. It needs the same violations "
-        "as the loss, margin included.",
+        "Your gradient counts only rivals that beat the true class. One that trails by less than "
+        "the margin of 1 is a violation too.",
         {_TEST: "(shortfalls > 1)"},
     ),
     rare(
@@ -387,6 +415,25 @@ _GRADIENT = [
         "Your gradient scales each violation by its cost. The hinge is equally steep however "
         "large the cost.",
         {_TEST: "shortfalls.clip(0)"},
+    ),
+    rare(
+        "costs_for_rivals",
+        "A violating rival's column gains x times its cost. It should gain just x: the hinge is "
+        "equally steep however large the cost.",
+        {"samples @ marks": "samples @ costs"},
+    ),
+    rare(
+        "weights_for_features",
+        "Your gradient adds up columns of `W`. The derivative of a score x·w with respect to w is "
+        "x.",
+        {"pushes - pulls": "W * (marks.sum(axis=0) - counts @ truth)"},
+    ),
+    rare(
+        "features_left_out",
+        "Every row of your gradient's data term is the same. A weight moves its score by as much "
+        "as its own feature, so x has to appear, entry by entry.",
+        {"X.T * in_gradient": "np.ones((D, N)) * in_gradient"},
+        {"X.T * in_gradient": "np.ones((D, 1)) * X.sum(axis=1) * in_gradient"},
     ),
     slip(
         "true_class_forgotten",
@@ -449,6 +496,12 @@ _GRADIENT = [
         {_COUNTS: "-1.0 * marks.any(axis=1)"},
     ),
     rare(
+        "true_class_like_a_rival",
+        "The true class's column gains x from every sample, as if it were a violation of its own "
+        "margin. It should lose x, once for each real violation.",
+        {_COUNTS: "-np.ones(N)"},
+    ),
+    rare(
         "data_gradient_missing",
         "With `reg=0` your gradient is zero everywhere. Does the data's share ever reach `dW`, and "
         "does a later `=` replace it?",
@@ -509,6 +562,22 @@ _SHAPES = [
             *("len(np.unique(y))", "len(set(y))", "np.unique(y).size", "np.unique(y).shape[0]"),
         ],
         size=lambda inputs: inputs["W"].shape[1],
+    ),
+    slip(
+        "classes_from_features",
+        "You take the number of features for the number of classes. `W` has a row for each "
+        "feature, and a column for each class.",
+        {"np.arange(C)": "np.arange(W.shape[0])"},
+        written=["W.shape[0]", "len(W)"],
+        size=lambda inputs: inputs["W"].shape[1],
+    ),
+    slip(
+        "samples_from_features",
+        "You take the number of features for the number of samples. `X` has a row for each "
+        "sample, and a column for each feature.",
+        {"= len(X),": "= X.shape[1],"},
+        written=["X.shape[1]"],
+        size=lambda inputs: len(inputs["X"]),
     ),
     slip(
         "batch_size_fixed",

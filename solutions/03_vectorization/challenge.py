@@ -41,7 +41,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 _SHIFT = "scores.max(axis=1, keepdims=True)"
 _PENALTY_APART = f"""
-    N, scores, truth = len(X), X @ W, np.eye(W.shape[1])[y]
+    N, C = len(X), W.shape[1]
+    scores, truth = X @ W, np.eye(C)[y]
     shifted = scores - {_SHIFT}
     logs = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
     data_loss, data_gradient = -np.sum(truth * logs) / N, X.T @ (np.exp(logs) - truth) / N

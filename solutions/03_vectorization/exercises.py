@@ -252,6 +252,7 @@ _LOSS = Exercise(
     reference.svm_loss_vectorized,
     section="One product gives the gradient",
     cases=loss_cases,
+    forbidden=["sklearn"],
     growth=lambda rng, n: problem(rng, n, 4, 3),
     returns=["loss", "dW"],
     rule=LossAndGradient,

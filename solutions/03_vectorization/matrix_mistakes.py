@@ -91,12 +91,6 @@ MATRIX_MISTAKES = [
     rare("array_as_one_truth", ONE_TRUTH, {"np.maximum": "max"}),
     rare("counted_over_batch", WHOLE_BATCH, {"marks.sum(axis=1)": "np.full(N, marks.sum())"}),
     rare(
-        "zeros_marked",
-        "Every entry counts as a violation in your gradient, the true class's too. Costs that "
-        "have been cut off at 0 are all `>= 0`.",
-        {"(shortfalls > 0)": "(shortfalls < np.inf)", "marks.sum(axis=1)": "np.full(N, C)"},
-    ),
-    rare(
         "columns_written",
         COLUMNS_WRITTEN,
         _written("A[:, y] = -counts"),

@@ -329,6 +329,7 @@ _COUNT_KINKS = Exercise(
     reference.count_kinks,
     section="When correct code fails",
     cases=cases.kink_cases,
+    other_calls=["margin_matrix(X @ (W + h * V), y), margin_matrix(X @ (W - h * V), y)"],
     returns=["count"],
     parts=[Part("the count", 2, ["count"])],
     hints=[

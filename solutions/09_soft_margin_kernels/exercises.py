@@ -205,6 +205,10 @@ _GRADIENT = Exercise(
             "hinge_slopes_summed",
             "You add up the points' shares, but J has their mean.",
             edits={" / len(y)": ""},
+            forms=[
+                {"np.sum(slopes)": "np.sum(slopes) * len(y)"},
+                {"slopes @ X": "slopes @ X * len(y)"},
+            ],
         ),
         Mistake(
             "mean_over_violators",

@@ -8,6 +8,8 @@ Every `answers/*.txt` is read. A file is a series of notebook cells, each under 
 
 Each slip makes a wrong answer of the right one, and so do some pairs of slips. A FAULT is the ids
 of the mistakes that describe it truly, joined by `|`. Any other word is a fault that has no name.
+Two slips can add up to a third, as a forward difference does. A line `# also ID: FAULT, FAULT` says
+that ID is true of an answer with both, though it does not count as naming them.
 NumPy is imported as `np`, and the lesson's other answers are right unless the cell defines them.
 
 `python -m tests.diagnosis.corpus [FILE ...]` lists the answers that are not told all their faults.
@@ -16,7 +18,7 @@ NumPy is imported as `np`, and the lesson's other answers are right unless the c
 import random
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
@@ -38,6 +40,7 @@ class Answer:
     source: str
     faults: tuple[str, ...]
     where: str
+    also: tuple[tuple[str, str], ...] = ()
 
 
 def read(paths=FILES):
@@ -45,9 +48,11 @@ def read(paths=FILES):
         cells = re.split(r"^# %% (.*)\n", Path(path).read_text(encoding="utf-8"), flags=re.M)[1:]
         for number, (heading, text) in enumerate(zip(cells[::2], cells[1::2], strict=True), 1):
             exercise, _, faults = heading.partition(":")
-            source = re.sub(r"^# slip .*\n?", "", text, flags=re.M)
+            source = re.sub(r"^# (slip|also) .*\n?", "", text, flags=re.M)
             faults = tuple(filter(None, map(str.strip, faults.split(","))))
-            answer = Answer(exercise.strip(), source, faults, f"{Path(path).name}, cell {number}")
+            also = tuple(re.findall(r"^# also (\S+): (.*)$", text, flags=re.M))
+            where = f"{Path(path).name}, cell {number}"
+            answer = Answer(exercise.strip(), source, faults, where, also)
             yield answer
             yield from _slipped(answer, re.findall(r"^# slip (\S+): (.*)$", text, flags=re.M))
 
@@ -63,7 +68,7 @@ def _slipped(right, slips):
                 if source.count(old) != right.source.count(old):
                     return None
                 source = source.replace(old, new)
-        return Answer(right.exercise, source, tuple(fault for fault, _ in chosen), right.where)
+        return replace(right, source=source, faults=tuple(fault for fault, _ in chosen))
 
     yield from (made([slip]) for slip in slips)
     pairs = [pair for pair in combinations(slips, 2) if made(pair) and made(pair[::-1])]
@@ -86,7 +91,9 @@ def verdict(answer, report):
     if report.share == 1:
         return PASSED
     true = [set(fault.split("|")) for fault in answer.faults]
-    if set(report.mistakes).difference(*true):
+    made = set().union(*true)
+    also = {name for name, faults in answer.also if made.issuperset(faults.split(", "))}
+    if set(report.mistakes) - made - also:
         return FALSELY
     told = [bool(names.intersection(report.mistakes)) for names in true]
     return NAMED if all(told) else PARTLY if any(told) else UNNAMED
