@@ -24,6 +24,7 @@ EXERCISES = [
         cases=_cases,
         returns=["gradient"],
         parts=[Part("the gradient", 3, ["gradient"])],
+        other_calls=["score_gradient_single(x @ W, label)"],
         challenge=True,
         hints=[
             "Redo step 1 for the example. Drop each max, write out what it picks, and square it. "

@@ -60,6 +60,7 @@ EXERCISES = [
         rule=LossAndGradient,
         parts=PARTS,
         growth=lambda rng, n: problem(rng, n, 4, 3),
+        other_calls=["true_class_scores(X @ W, y)"],
         challenge=True,
         hints=[
             "Follow the lesson's plan: a matrix of what the loss is made from, a coefficient "

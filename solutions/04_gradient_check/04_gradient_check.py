@@ -533,7 +533,7 @@ practice("04")
 #
 # *The formula for this one is not on the page. It counts only if your instructor has given it points.*
 #
-# `careful_check` works because `count_kinks` knows our loss from the inside, and it gives up when $W$ is on a kink. Build a checker that needs neither favour. It gets a function `f` that it can only call, a point, and a claimed gradient, and it says whether the claim is right. It is graded on claims that you have not seen, some right and some subtly wrong.
+# `careful_check` works because `count_kinks` knows our loss from the inside, and it gives up when $W$ is on a kink. Build a checker with neither weakness. It gets a function `f` that it can only call, a point, and a claimed gradient, and it says whether the claim is right. It is graded on claims that you have not seen, some right and some subtly wrong.
 #
 # You know one thing about `f`. Like our loss it is **convex**, which means that it bends only upwards: as you walk along any straight line, its slope never falls. At a kink, an entry of the claim is right if it is a subgradient, as in lesson 2, when that entry alone moves. Start as this lesson did, by drawing chords. What can they tell you for certain, wherever the kinks are?
 #

@@ -294,6 +294,12 @@ def one_too_many():
 
 
 @wrong(GRADIENT)
+def takes_ravel_for_a_view(f, x, h=1e-5):
+    x = x.astype(float)
+    return nudging(lambda _: f(x), x.ravel(), h, np.zeros(x.size)).reshape(x.shape)
+
+
+@wrong(GRADIENT)
 def squeezes_one_entry(f, x, h=1e-5):
     out = on_two_copies(f, x, h)
     return out.item() if out.size == 1 else out

@@ -593,7 +593,7 @@ practice("05")
 #
 # *The formula for this one is not on the page. It counts only if your instructor has given it points.*
 #
-# We chose our rates by trying them. Now you get one run, of a fixed number of steps, on a problem that you have not seen. Nobody gives you a learning rate, so derive one. You are graded by the loss that you reach: half the points for coming within 25% of the lowest possible, and all of them for 5%.
+# We chose our rates by trying them. Now you get one run of a few hundred steps, on a problem that you have not seen. Nobody gives you a learning rate, so derive one. You are graded by the loss that you reach: half the points for coming within 25% of the lowest possible, and all of them for 5%.
 #
 # **The schedule.** Look again at the step in "A step too far". At the minimum the whole gradient is zero, so $W = -G / (2\,\text{reg})$, where $G$ is the exact gradient of the data loss. We only ever see noisy versions of $G$, and the cure for noise is a mean. Find the rate $\eta_t$ for steps $t = 1, 2, 3, \dots$ that makes $W$, after every step, exactly $-1 / (2\,\text{reg})$ times the mean of all the $G$'s so far.
 #
