@@ -123,7 +123,7 @@ def recover_bias(alpha: np.ndarray, K: np.ndarray, y: np.ndarray, C: float = np.
     Returns a number. Where a whole interval of biases is optimal, any of them will do.
     """
     ### BEGIN SOLUTION
-    wanted = wanted_biases(alpha, K, y)
+    wanted = np.asarray(wanted_biases(alpha, K, y))
     is_floor, is_ceiling = floors_and_ceilings(alpha, y, C)
     free = is_floor & is_ceiling
     if free.any():

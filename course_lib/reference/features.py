@@ -30,6 +30,7 @@ def normalize_contrast(patches: np.ndarray, eps: float) -> np.ndarray:
 
     Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps).
     The variance is the mean of the D squared deviations.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, P).
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=1, keepdims=True)
@@ -50,6 +51,7 @@ def whitening_matrix(patches: np.ndarray, keep: int, eps: float) -> np.ndarray:
     Returns M, (D, keep). Each column is a unit eigenvector of the patches' (D, D) covariance,
     divided by sqrt(its eigenvalue + eps). The covariance is a mean over the P patches, so it
     divides by P. The order and the signs of the columns do not matter.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, P).
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=0)
@@ -68,6 +70,7 @@ def dictionary_step(patches: np.ndarray, dictionary: np.ndarray) -> np.ndarray:
     Returns a new (K, D) dictionary. Each patch joins the filter with which it has the largest
     dot product, or any one such filter on a tie. Each filter becomes the sum of its patches,
     scaled to length 1: that sum is never zero. A filter that no patch joins stays as it was.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, K, D).
     """
     ### BEGIN SOLUTION
     nearest = (patches @ dictionary.T).argmax(axis=1)

@@ -61,7 +61,7 @@ def duality_gap(
     Returns a number.
     """
     ### BEGIN SOLUTION
-    return float(w @ w / 2 - dual_objective(alpha, X @ X.T, y))
+    return w @ w / 2 - dual_objective(alpha, X @ X.T, y)
     ### END SOLUTION
 
 

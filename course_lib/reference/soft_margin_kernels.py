@@ -64,7 +64,7 @@ def binary_hinge_gradient(
     Returns (dw, db): a (D,) array and a number. At a kink, any subgradient will do.
     """
     ### BEGIN SOLUTION
-    short = slacks(w, b, X, y) > 0
+    short = np.asarray(slacks(w, b, X, y)) > 0
     slopes = -y * short / len(y)
     dw = slopes @ X + 2 * reg * w
     db = np.sum(slopes)

@@ -522,7 +522,9 @@ practice("06")
 # %% [markdown]
 # ## Challenge
 #
-# *This section is optional, and its formula is not on the page.* There is a second way to the widest street, which never searches among boundaries. Stretch a rubber band around each class. What it encloses is the class's **convex hull**: all weighted averages of its points, with shares that are not negative and add up to 1.
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# There is a second way to the widest street, which never searches among boundaries. Stretch a rubber band around each class. What it encloses is the class's **convex hull**: all weighted averages of its points, with shares that are not negative and add up to 1.
 
 # %% tags=["experiment"]
 plots.plot_hulls(X, y)

@@ -88,6 +88,13 @@ EXERCISES = [
                 "The whole score must be divided.",
                 body="return X @ w / np.linalg.norm(w) + b",
             ),
+            Mistake(
+                "length_guarded",
+                "With tiny weights your distances collapse to 0. Do you add a small number to "
+                "‖w‖, or put a floor under it? `w` is never zero, and a distance must not depend "
+                "on its scale.",
+                edits={"np.linalg.norm(w)": "(np.linalg.norm(w) + 1e-10)"},
+            ),
         ],
     ),
     Exercise(

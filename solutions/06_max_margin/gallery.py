@@ -227,7 +227,7 @@ def corners_only(X, y):
     return u, v, w, 1 - w @ u
 
 
-@wrong("signed_distances")
+@wrong("signed_distances", "length_guarded")
 def guards_the_length(w, b, X):
     return (X.dot(w) + b) / (np.linalg.norm(w) + 1e-12)
 

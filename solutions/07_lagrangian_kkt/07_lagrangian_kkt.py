@@ -355,7 +355,7 @@ def duality_gap(
     Returns a number.
     """
     ### BEGIN SOLUTION
-    return float(w @ w / 2 - dual_objective(alpha, X @ X.T, y))
+    return w @ w / 2 - dual_objective(alpha, X @ X.T, y)
     ### END SOLUTION
 
 
@@ -649,7 +649,9 @@ practice("07")
 # %% [markdown]
 # ## Challenge
 #
-# *This section is optional, and its formula is not on the page.* The recipe of this lesson is not tied to streets. Here is a problem with no labels at all: find the smallest ball that holds every point (usually, the *minimum enclosing ball*). Its radius is the $R$ of lesson 6's capacity bound. With a centre $c$, and $s$ for the squared radius, we want to
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# The recipe of this lesson is not tied to streets. Here is a problem with no labels at all: find the smallest ball that holds every point (usually, the *minimum enclosing ball*). Its radius is the $R$ of lesson 6's capacity bound. With a centre $c$, and $s$ for the squared radius, we want to
 #
 # $$\text{minimise} \quad s \qquad \text{subject to} \quad \|x_i - c\|^2 \le s \quad \text{for every } i.$$
 #

@@ -123,6 +123,13 @@ EXERCISES = [
                 body="alpha *= y\nreturn alpha @ X",
                 symptom=CHANGES_INPUTS,
             ),
+            Mistake(
+                "small_multipliers_dropped",
+                "Your result leaves out tiny multipliers. Do you pick the support vectors with a "
+                "threshold? With huge points, tiny multipliers are all there is.",
+                edits={"(alpha * y)": "(alpha * y * (alpha > 1e-8))"},
+                rare=True,
+            ),
         ],
     ),
     Exercise(
@@ -199,7 +206,7 @@ EXERCISES = [
             Mistake(
                 "dual_minus_primal",
                 "Your gap is negative. The primal objective is the upper one of the two.",
-                edits={"float(": "-float("},
+                edits={"w @ w / 2 - dual": "-w @ w / 2 + dual"},
             ),
             Mistake(
                 "w_assumed_to_match",

@@ -188,7 +188,7 @@ def sums_over_support_vectors(w, b, alpha, X, y):
     return w @ w / 2 - np.sum(alpha * (y * (X @ w + b) - 1), where=alpha > 0)
 
 
-@wrong("weights_from_alpha")
+@wrong("weights_from_alpha", "small_multipliers_dropped")
 def drops_small_multipliers(alpha, X, y):
     return np.where(alpha > 1e-10, alpha * y, 0).dot(X)
 

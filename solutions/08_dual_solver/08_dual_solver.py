@@ -431,7 +431,7 @@ def recover_bias(alpha: np.ndarray, K: np.ndarray, y: np.ndarray, C: float = np.
     Returns a number. Where a whole interval of biases is optimal, any of them will do.
     """
     ### BEGIN SOLUTION
-    wanted = wanted_biases(alpha, K, y)
+    wanted = np.asarray(wanted_biases(alpha, K, y))
     is_floor, is_ceiling = floors_and_ceilings(alpha, y, C)
     free = is_floor & is_ceiling
     if free.any():
@@ -609,7 +609,9 @@ practice("08")
 # %% [markdown]
 # ## Challenge
 #
-# *This section is optional, and its formula is not on the page.* Our pair has the steepest slope. But a steep parabola may also be a narrow one, whose top is hardly above its start. The solver then zigzags, with many small steps where one other pair would have done the job.
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# Our pair has the steepest slope. But a steep parabola may also be a narrow one, whose top is hardly above its start. The solver then zigzags, with many small steps where one other pair would have done the job.
 #
 # Keep the highest floor as $i$, and choose its partner better: take the $j$ whose step would *gain* most, were it not clipped. Derive that gain, and decide which points may be partners at all. This is *second-order working set selection*, the rule inside `SVC`. The check counts your steps. It allows 40 on each problem, where our old rule can need hundreds.
 #

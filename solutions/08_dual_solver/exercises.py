@@ -2,7 +2,7 @@
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
 from course_lib.checking.judge import CHANGES_INPUTS
-from course_lib.checking.rules.dual_solver import PairStep
+from course_lib.checking.rules.dual_solver import FLOAT_INDEX, Indices, PairStep
 from course_lib.reference import dual_solver as reference
 
 from . import cases
@@ -57,6 +57,13 @@ _WANTED_BIASES = Exercise(
             "You add up the whole matrix, so every point gets the same sum. Each point needs the "
             "sum along its own row.",
             edits={"K @ (alpha * y)": "np.sum(K * alpha * y)"},
+        ),
+        Mistake(
+            "small_multipliers_dropped",
+            "Your result leaves out tiny multipliers. Do you pick the support vectors with a "
+            "threshold? With huge points, tiny multipliers are all there is.",
+            edits={"(alpha * y)": "(alpha * y * (alpha > 1e-8))"},
+            rare=True,
         ),
     ],
 )
@@ -197,6 +204,13 @@ _FLOORS_AND_CEILINGS = Exercise(
             "them all for free. A multiplier that equals the allowance is still on its bound.",
             edits={"alpha > dust": "alpha >= dust"},
         ),
+        Mistake(
+            "allowance_fixed",
+            "With a tiny cap, your allowance swallows every multiplier. Is it a fixed number? "
+            "Scale it by the largest multiplier.",
+            edits={"1e-8 * alpha.max()": "1e-8"},
+            forms=[{"1e-8 * alpha.max()": "1e-6"}, {"1e-8 * alpha.max()": "1e-10"}],
+        ),
     ],
 )
 
@@ -205,6 +219,7 @@ _CHOOSE_PAIR = Exercise(
     section="Floors and ceilings",
     cases=cases.pair_cases,
     returns=["i", "j"],
+    rule=Indices,
     parts=[Part("the pair", 1, ["i", "j"])],
     hints=[
         "Call `floors_and_ceilings`. You need positions in the whole array, so do not drop the "
@@ -248,6 +263,20 @@ _CHOOSE_PAIR = Exercise(
             "pair_swapped",
             "You have the right two points in the wrong order. The highest floor comes first.",
             edits={"int(i), int(j)": "int(j), int(i)"},
+        ),
+        Mistake(
+            "value_looked_up",
+            "On a tie, you return a point that has the right wanted bias but cannot move that way. "
+            "Do you look the best value up in all of `wanted`? Other points may share it.",
+            edits={
+                "int(i), int(j)": "list(wanted).index(wanted[i]), list(wanted).index(wanted[j])"
+            },
+        ),
+        Mistake(
+            "indices_are_floats",
+            "Your indices are floats. The solver needs integers, for `wanted[i]`.",
+            edits={"int(i), int(j)": "float(i), float(j)"},
+            symptom=FLOAT_INDEX,
         ),
     ],
 )

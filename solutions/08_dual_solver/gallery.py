@@ -379,7 +379,7 @@ def jumps_to_the_optimum(K, y, C):
     return [np.zeros(len(y)), by_slope_per_distance(K, y, C)[-1]]
 
 
-@wrong("choose_pair")
+@wrong("choose_pair", "value_looked_up")
 def looks_the_value_up(alpha, wanted, y, C=np.inf):
     floors, ceilings = from_the_table(alpha, y, C)
     i = np.where(wanted == wanted[floors].max())[0][0]
@@ -393,7 +393,7 @@ def takes_the_last_of_a_tie(alpha, wanted, y, C=np.inf):
     return order[floors[order]][-1], order[ceilings[order]][0]
 
 
-@wrong("floors_and_ceilings")
+@wrong("floors_and_ceilings", "allowance_fixed")
 def with_a_fixed_allowance(alpha, y, C=np.inf):
     zero, capped = alpha < 1e-8, alpha > C - 1e-8
     return ~np.where(y == 1, capped, zero), ~np.where(y == 1, zero, capped)
@@ -408,3 +408,14 @@ def a_million_for_infinity(alpha, wanted, K, y, i, j, C=np.inf):
 def leaves_a_pair_within_tol(alpha, wanted, K, y, i, j, C=np.inf):
     near = 0 < abs(wanted[i] - wanted[j]) < 1e-3
     return alpha.copy() if near else platts_step(alpha, wanted, K, y, i, j, C)
+
+
+@wrong("pair_step")
+def skips_small_steps(alpha, wanted, K, y, i, j, C=np.inf):
+    new = platts_step(alpha, wanted, K, y, i, j, C)
+    return alpha.copy() if abs(new[j] - alpha[j]) < 1e-5 else new
+
+
+@wrong("choose_pair", "indices_are_floats")
+def fills_an_array_of_zeros(alpha, wanted, y, C=np.inf):
+    return np.zeros(2) + with_keys(alpha, wanted, y, C)

@@ -257,7 +257,7 @@ def binary_hinge_gradient(
     Returns (dw, db): a (D,) array and a number. At a kink, any subgradient will do.
     """
     ### BEGIN SOLUTION
-    short = slacks(w, b, X, y) > 0
+    short = np.asarray(slacks(w, b, X, y)) > 0
     slopes = -y * short / len(y)
     dw = slopes @ X + 2 * reg * w
     db = np.sum(slopes)
@@ -725,7 +725,9 @@ practice("09")
 # %% [markdown]
 # ## Challenge
 #
-# *This section is optional, and its formula is not on the page.* Any measure of likeness can fill a matrix, but not every one is a kernel. To prove that one is not, it is enough to show some points, and one vector $v$, for which Mercer's sum $\sum_i \sum_j v_i v_j K_{ij} = v^\top K v$ is negative.
+# *The formula for this one is not on the page. It counts only if your instructor has given it points.*
+#
+# Any measure of likeness can fill a matrix, but not every one is a kernel. To prove that one is not, it is enough to show some points, and one vector $v$, for which Mercer's sum $\sum_i \sum_j v_i v_j K_{ij} = v^\top K v$ is negative.
 #
 # **By hand.** Call two numbers alike, with $k = 1$, if they differ by at most 1, and let $k = 0$ otherwise. The points 0, 1 and 2 give
 #

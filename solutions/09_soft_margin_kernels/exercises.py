@@ -189,12 +189,12 @@ _GRADIENT = Exercise(
             "only_errors_pull",
             "Only misclassified points pull in your gradient. A point that is classified correctly "
             "but stands in the street has slack, and pulls just as hard.",
-            edits={"y) > 0": "y) > 1"},
+            edits={"y)) > 0": "y)) > 1"},
         ),
         Mistake(
             "every_point_pulls",
             "Every point pulls in your gradient. Behind its edge, a point's hinge is flat.",
-            edits={"y) > 0": "y) >= 0"},
+            edits={"y)) > 0": "y)) >= 0"},
         ),
         Mistake(
             "hinge_slope_sign",
@@ -226,7 +226,7 @@ _GRADIENT = Exercise(
             "pull_grows_with_slack",
             "You weight each point by its slack. The hinge is a straight line, so it is just as "
             "steep for a small slack as for a large one.",
-            edits={"y) > 0": "y)"},
+            edits={"y)) > 0": "y))"},
         ),
         Mistake(
             "penalty_slope_averaged",
@@ -432,6 +432,13 @@ _SCORES = Exercise(
             "Your product runs along the wrong axis. Unlike a Gram matrix, `K_new` is not "
             "symmetric: the training points are its rows.",
             edits={"(alpha * y) @ K_new": "K_new @ (alpha * y)"},
+        ),
+        Mistake(
+            "small_multipliers_dropped",
+            "Your result leaves out tiny multipliers. Do you pick the support vectors with a "
+            "threshold? With huge kernel values, tiny multipliers are all there is.",
+            edits={"(alpha * y)": "(alpha * y * (alpha > 1e-8))"},
+            rare=True,
         ),
     ],
 )

@@ -126,6 +126,7 @@ def normalize_contrast(patches: np.ndarray, eps: float) -> np.ndarray:
 
     Returns (P, D): each row minus its mean, divided by sqrt(its variance + eps).
     The variance is the mean of the D squared deviations.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, P).
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=1, keepdims=True)
@@ -205,6 +206,7 @@ def whitening_matrix(patches: np.ndarray, keep: int, eps: float) -> np.ndarray:
     Returns M, (D, keep). Each column is a unit eigenvector of the patches' (D, D) covariance,
     divided by sqrt(its eigenvalue + eps). The covariance is a mean over the P patches, so it
     divides by P. The order and the signs of the columns do not matter.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, P).
     """
     ### BEGIN SOLUTION
     centred = patches - patches.mean(axis=0)
@@ -266,6 +268,7 @@ def dictionary_step(patches: np.ndarray, dictionary: np.ndarray) -> np.ndarray:
     Returns a new (K, D) dictionary. Each patch joins the filter with which it has the largest
     dot product, or any one such filter on a tie. Each filter becomes the sum of its patches,
     scaled to length 1: that sum is never zero. A filter that no patch joins stays as it was.
+    The experiment passes 50,000 patches, so there is no room for an array of shape (P, K, D).
     """
     ### BEGIN SOLUTION
     nearest = (patches @ dictionary.T).argmax(axis=1)
@@ -624,7 +627,9 @@ if ready(*STAGES):
 # %% [markdown]
 # ## Challenge
 #
-# *This section is optional, and its formula is not on the page.* Find better features than ours. Most ideas move the accuracy by a point or two, which is as much as its uncertainty, so first build a judge that can tell a gain from luck.
+# *The formula for this one is not on the page. Deriving it counts only if your instructor has given it points.*
+#
+# Find better features than ours. Most ideas move the accuracy by a point or two, which is as much as its uncertainty, so first build a judge that can tell a gain from luck.
 #
 # Lesson 5 found the standard error of one accuracy, by seeing it as a mean of one value per image. Do the same for the *difference* between two classifiers that are scored on the same images. Many images are easy for both or hard for both, so the difference is steadier than two separate error bars suggest. This is usually called a *paired comparison*.
 #

@@ -368,6 +368,12 @@ _DICTIONARY = Exercise(
             edits={".copy()": ""},
             symptom=CHANGES_INPUTS,
         ),
+        Mistake(
+            "length_guarded",
+            "A filter whose patches are tiny comes out far shorter than 1. Do you add a small "
+            "number to its length? Set the empty filters aside, and divide the rest exactly.",
+            edits={"total / length": "total / (length + 1e-10)"},
+        ),
     ],
 )
 

@@ -11,6 +11,7 @@ from course_lib.checking.key import Case
 from course_lib.checking.rule import Rule
 
 HARD, CAPPED, PRECISE = "hard-margin solution", "capped solution", "solution at a small tol"
+FLOAT_INDEX = "float_index"
 DEFAULT_TOL = 1e-3
 # Other methods measure convergence in other ways, so each gets this many times `tol`.
 ALLOWANCE = 10
@@ -18,10 +19,23 @@ ALLOWANCE = 10
 HIDDEN_ALLOWANCE = 3
 
 
+class Indices(Rule):
+    """2.0 equals 2, but cannot index an array."""
+
+    def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        wrong = list(super().faults(case, outputs, tolerance))
+        yield from wrong
+        for aspect in () if wrong else case.expected:
+            if np.asarray(outputs[aspect]).dtype.kind == "f":
+                yield Fault(aspect, f"Your {aspect} is a float, and no index.", FLOAT_INDEX)
+
+
 class PairStep(Rule):
     """Clipping can go wrong in too many ways to name, so this says what a wrong step breaks."""
 
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
+        # Huge points have tiny multipliers, and a solver needs their steps all the same.
+        tolerance *= min(1, np.abs(case.expected["alpha"]).max() or 1)
         for fault in super().faults(case, outputs, tolerance):
             if fault.got is not None and np.isfinite(fault.got).all():
                 fault.text += " " + _broken_by(fault.got, case.inputs, tolerance)
