@@ -9,6 +9,7 @@ import typer
 from autograder.cli import (
     authoring,
     classroom,
+    copying,
     dataset,
     deadlines,
     grading,
@@ -36,6 +37,7 @@ for group in (
     grading,
     marking,
     classroom,
+    copying,
     roster,
     deadlines,
 ):

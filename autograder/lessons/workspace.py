@@ -12,7 +12,7 @@ from autograder.lessons.originals import keep_originals
 
 _KEEP_OUT_OF_GIT = (
     "/.svm-course/\n/gradebook.db*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n"
-    "/marking/\n/report.html\n"
+    "/marking/\n/report.html\n/similar.html\n/quiz.html\n/slides/\n"
 )
 
 

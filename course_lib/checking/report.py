@@ -1,5 +1,6 @@
 """The outcome of a check, as plain data, as text and as HTML."""
 
+import zlib
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -92,7 +93,10 @@ class Report:
                 {
                     "title": example.title,
                     "hidden": example.hidden,
-                    "faults": [{"text": f.text, "entries": _entries(f)} for f in example.faults],
+                    "faults": [
+                        {"text": f.text, "entries": _entries(f), "fingerprint": _fingerprint(f)}
+                        for f in example.faults
+                    ],
                 }
                 for example in self._examples()
             ],
@@ -157,3 +161,11 @@ def _fault_html(fault: Fault) -> str:
     yours = display.value("yours", fault.got.round(12), fault.wrong_entries)
     expected = display.value("expected", fault.expected.round(12), fault.wrong_entries)
     return display.paragraph(fault.text) + display.row([yours, expected])
+
+
+def _fingerprint(fault: Fault) -> int | None:
+    """Equal for equal wrong numbers. Small whole ones, and nan, come about in too many ways."""
+    got = fault.got
+    if got is None or not np.isfinite(got).all() or (got == got.round().clip(-9, 9)).all():
+        return None
+    return zlib.crc32(" ".join(f"{entry:.5g}" for entry in got.ravel()[:200].round(9) + 0).encode())
