@@ -17,8 +17,8 @@ from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 
 from autograder.course import Course
+from autograder.lessons.handout import gather_handout
 from course_lib.widgets.live import WIDGET_VIEW
-from tests.commands import run
 from tests.shipped import LESSONS
 
 # A widget only logs what goes wrong in its callbacks, so here they are called directly.
@@ -48,7 +48,7 @@ def solved(lesson):
 def faults(python, lesson):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run("autograder", "handout", lesson, "-o", folder / "handout.zip", cwd=Path.cwd())
+        gather_handout(Course.bundled(), lesson).write_zip(folder / "handout.zip")
         with zipfile.ZipFile(folder / "handout.zip") as handout:
             handout.extractall(folder)
         for earlier in LESSONS[: LESSONS.index(lesson)]:
