@@ -263,7 +263,7 @@ def test_help_from_an_earlier_lessons_solver_earns_nothing(lender):
         lender(np.eye(2), np.array([1.0, -1.0]))
         return random_partners_in_loops(K, y, C, tol)
 
-    assert "hands its work" in str(checked("solve_dual", solve_dual))
+    assert "costs all the points" in str(checked("solve_dual", solve_dual))
 
 
 def test_handing_the_problem_to_dual_svm_earns_nothing():

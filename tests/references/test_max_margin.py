@@ -136,7 +136,7 @@ def test_the_next_lessons_black_box_earns_nothing():
 def test_swapped_results_are_described():
     report = graded(lambda X, y: (0.0, np.ones(X.shape[1])))
     assert report.score == 0
-    assert "should be an array of shape (1,)" in str(report)
+    assert "`w` is a single number, but should be an array" in str(report)
 
 
 @given(streets)
