@@ -12,6 +12,8 @@ from autograder.lessons.variants import answer_source, define
 from course_lib.checking.notebook import run_check
 from course_lib.checking.report import Report
 
+_MISTAKE = "the mistake"
+
 
 def complaints(lesson: LessonFolder, exercise: Exercise, secrets: int) -> list[str]:
     """Tries the reference, each named mistake and the gallery's answers.
@@ -29,6 +31,8 @@ def complaints(lesson: LessonFolder, exercise: Exercise, secrets: int) -> list[s
                 found.append(f"With {secret or 'the visible cases'}, {label} {text}:\n{report}")
         if found:
             return found
+        # Only the visible cases name mistakes, so a variant that they know needs no further trial.
+        entries = [(label, entry) for label, entry in entries if not label.startswith(_MISTAKE)]
     return []
 
 
@@ -52,7 +56,7 @@ def _entries(lesson: LessonFolder, exercise: Exercise) -> Iterator[tuple[str, En
     for mistake in exercise.mistakes:
         for form in mistake.each_form:
             variant = define(exercise, answer_source(exercise, form))
-            yield f"the mistake {mistake.id}", Entry(exercise.name, variant, False, (mistake.id,))
+            yield f"{_MISTAKE} {mistake.id}", Entry(exercise.name, variant, False, (mistake.id,))
     for entry in gallery_entries(lesson):
         if entry.exercise == exercise.name:
             yield getattr(entry.function, "__name__", "an answer"), entry

@@ -19,11 +19,20 @@ _TAKEN = ("calls", "lines", "gigabytes", "repairs", "out_of_time")
 
 def second_tasks(keys: dict[str, Key], reports: dict[str, Report]) -> dict[str, dict[str, Any]]:
     """The tasks for a second run. In grading, that needs a process of its own."""
-    return {
-        key.name: key.task() | {"stand_ins": {n: seal(r) for n, r in key.helper_calls.items()}}
+    return {name: second_task(keys[name]) for name in due_again(keys, reports)}
+
+
+def due_again(keys: dict[str, Key], reports: dict[str, Report]) -> list[str]:
+    """The exercises that get a second run, in the order for it."""
+    return [
+        key.name
         for key in sorted(keys.values(), key=lambda key: key.position)
         if any(name in key.helper_calls for name in _failing_helpers(key.name, reports))
-    }
+    ]
+
+
+def second_task(key: Key) -> dict[str, Any]:
+    return key.task() | {"stand_ins": {n: seal(record) for n, record in key.helper_calls.items()}}
 
 
 def settle(
@@ -56,9 +65,8 @@ def _carried(key: Key, first: Report, observation: Any, wrong: list[str]) -> Rep
             second, decided = first, False
     names = listed([f"`{name}`" for name in wrong])
     one = len(wrong) == 1
-    calls = (
-        f"It calls {names}, which {'does not pass its' if one else 'do not pass their'} check yet."
-    )
+    fails = "does not pass its check" if one else "do not pass their checks"
+    calls = f"It calls {names}, which {fails} yet."
     if second.share == 1:
         messages = [
             f"{calls} With {'a right one in its' if one else 'right ones in their'} place, this "

@@ -22,6 +22,8 @@ class Fault:
     expected: np.ndarray | None = None
     got: np.ndarray | None = None
     wrong_entries: np.ndarray | None = None
+    # A closer look, for when no known mistake explains the fault.
+    detail: str = ""
 
 
 def span(corner: Any, edges: Iterable[Any]) -> dict[str, Any]:

@@ -20,7 +20,17 @@ def choose_examples(key: Key, run: Run, findings: list[Finding]) -> list[Example
         return case.hidden, any(1 in s for s in shapes), sum(map(math.prod, shapes)), index
 
     failing = {index for index, found in enumerate(run.faults) if found}
+    explained = {aspect for finding in findings for aspect in finding.aspects}
+    details = {
+        index: fault
+        for index, found in enumerate(run.faults[: key.visible])
+        for fault in found
+        if fault.detail and fault.aspect not in explained
+    }
+    for fault in details.values():
+        fault.text += f" {fault.detail}"
     needs = [
+        set(details),
         *(finding.cases & failing for finding in findings),
         run.crashed(),
         *map(run.wrong_in, run.spoiled()),

@@ -111,9 +111,9 @@ def _errors(key: Key, run: Run) -> list[str]:
     """An error in a few cases costs more than one would think, so it is spelled out."""
     crashed = run.crashed()
     errors = {str(run.calls[n]["error"]["type"]) for n in crashed}
-    if not crashed or len(crashed) == len(run.calls) or OUT_OF_TIME in errors:
+    if not crashed or len(crashed) == len(run.calls) or errors & {OUT_OF_TIME, UNCALLABLE}:
         return []
-    what = "gave no result that can be used" if errors <= {MALFORMED, UNCALLABLE} else "crashed"
+    what = "gave no result that can be used" if errors == {MALFORMED} else "crashed"
     visible = sum(n < key.visible for n in crashed)
     where = f"{visible} of the {key.visible} cases" if visible else "a hidden case"
     aspects = {fault.aspect for n in crashed for fault in run.faults[n]}

@@ -38,7 +38,7 @@ class _ShortLog(io.StringIO):
             super().write(text[:room])
             if len(text) >= room:
                 # Nobody will read the rest, and formatting arrays can cost more than the answer.
-                np.set_printoptions(threshold=0, edgeitems=0, formatter={"all": lambda entry: ""})
+                np.set_printoptions(threshold=0, edgeitems=1, formatter={"all": lambda entry: "."})
         return len(text)
 
 

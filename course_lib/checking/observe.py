@@ -114,7 +114,7 @@ def observe_call(
                 result = function(*copies[: len(args)], **named)
             except TypeError as error:
                 if error.__traceback__ and not error.__traceback__.tb_next:
-                    raise _Uncallable(error) from None
+                    raise _Uncallable(_why_uncallable(error, function, len(args))) from None
                 raise
             finally:
                 borrowed.update(called)
@@ -133,6 +133,14 @@ def observe_call(
             printed = log.getvalue()
     conduct = {"changed": sorted(changed), "borrowed": sorted(borrowed), "printed": printed}
     return call | {name: value for name, value in conduct.items() if value}
+
+
+def _why_uncallable(error: TypeError, function: Function, count: int) -> str:
+    code = getattr(function, "__code__", None)
+    if code and code.co_kwonlyargcount and code.co_argcount < count:
+        name = code.co_varnames[code.co_argcount]
+        return f"`{name}` stands after a `*`, so it cannot be given by position"
+    return str(error)
 
 
 def _unchanged(copy: np.ndarray, original: np.ndarray) -> bool:

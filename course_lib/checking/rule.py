@@ -11,6 +11,12 @@ from course_lib.checking.compare import Fault, compare
 from course_lib.checking.key import Case
 from course_lib.checking.typed import Answer, read_answer
 
+_FORMS = {
+    "float": "Return one number and nothing else, as in `return 2.5` or `return 1 / 8`.",
+    "str": 'Return the letter or word and nothing else, in quotes, as in `return "x"`.',
+    "tuple": "Return all the values that the question asks for, with commas between them.",
+}
+
 
 class Malformed(Exception):
     """Raised while observing, with a sentence for the student, when a result cannot be used."""
@@ -65,12 +71,17 @@ class Prediction(Rule):
         answer = function()
         if answer is None:
             raise Malformed("Your function returned `None`. Write `return` before your prediction.")
-        digest = hashlib.sha256(_canonical(read_answer(answer)).encode()).hexdigest()
-        return {self.returns[0]: f"sha256:{digest[:16]}"}
+        answer = read_answer(answer)
+        digest = hashlib.sha256(_canonical(answer).encode()).hexdigest()
+        return {self.returns[0]: f"{type(answer).__name__}:{digest[:16]}"}
 
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
         for aspect, digest in case.expected.items():
-            if str(outputs.get(aspect)) != digest:
+            given = str(outputs.get(aspect))
+            form = digest.partition(":")[0]
+            if not given.startswith(form):
+                yield Fault(aspect, f"That cannot be read as an answer here. {_FORMS[form]}")
+            elif given != digest:
                 yield Fault(aspect, "That is not what will happen. Read the question once more.")
 
 

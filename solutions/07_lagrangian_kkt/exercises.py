@@ -193,7 +193,8 @@ EXERCISES = [
         section="The duality gap",
         cases=cases.gap_cases,
         other_calls=[
-            "for bias in (0, b): lagrangian(weights_from_alpha(alpha, X, y), bias, alpha, X, y)"
+            "for bias in (0, b): lagrangian(weights_from_alpha(alpha, X, y), bias, alpha, X, y)",
+            "lagrangian(w, b, 0 * alpha, X, y)",
         ],
         returns=["gap"],
         parts=[Part("the gap", 1, ["gap"])],

@@ -22,14 +22,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
-from autograder.lessons.variants import notebook_of, run_cell
-from course_lib.checking.finding import visible_key
-from course_lib.checking.notebook import check_with_helpers
-from tests.shipped import LESSONS, exercises_of
+from tests.checking.notebooks import card
 
 FILES = sorted((Path(__file__).parent / "answers").glob("*.txt"))
 PAIRS_PER_ANSWER = 40
-NAMED, PARTLY, UNNAMED = "told every fault", "told one of two faults", "given facts, and no name"
+NAMED, PARTLY, UNNAMED = "told every fault", "told some faults", "given facts, and no name"
 FALSELY, PASSED = "told a mistake that it does not have", "wrong, but given full marks"
 RIGHT, REFUSED = "right", "right, but refused"
 
@@ -76,13 +73,8 @@ def _slipped(right, slips):
     yield from map(made, pairs[:PAIRS_PER_ANSWER])
 
 
-_EXERCISES = {exercise.name: exercise for lesson in LESSONS for exercise in exercises_of(lesson)}
-
-
 def check(answer):
-    namespace = notebook_of([_EXERCISES[answer.exercise]])
-    run_cell(answer.source, namespace)
-    return check_with_helpers(visible_key, answer.exercise, namespace)
+    return card(answer.exercise, answer.source)
 
 
 def verdict(answer, report):

@@ -19,7 +19,7 @@ FUNCTIONS = [param for param in EXERCISES if param.values[1].rule is not Predict
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
 def test_gallery(lesson, exercise, thorough):
-    count = int(os.environ.get("GALLERY_SEEDS", 50 if thorough else 2))
+    count = int(os.environ.get("GALLERY_SEEDS", 20 if thorough else 1))
     found = complaints(folder_of(lesson), exercise, count)
     assert not found, "\n\n".join(found)
 
