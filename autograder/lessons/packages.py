@@ -9,6 +9,8 @@ import hashlib
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -33,7 +35,9 @@ def with_relative_imports(path: Path) -> bytes:
     source = path.read_bytes()
     for other in code_files(path.parent):
         name = re.escape(other.stem).encode()
-        source = re.sub(rb"(?m)^( *)(import %b( as \w+)?\s*$)" % name, rb"\1from . \2", source)
+        source = re.sub(
+            rb"(?m)^( *)(import %b( as \w+)?\s*(#.*)?$)" % name, rb"\1from . \2", source
+        )
         source = re.sub(rb"(?m)^( *from )(%b import )" % name, rb"\1.\2", source)
     return source
 
@@ -86,12 +90,8 @@ class Packages:
     def load(self, lesson: str, stem: str) -> ModuleType | None:
         if stem not in self.files(lesson):
             return None
-        try:
+        with explained(self.course, self.files(lesson)[stem]):
             return import_module(f"{self._root}.{self.names[lesson]}.{stem}")
-        except CourseError:
-            raise
-        except Exception as error:
-            raise CourseError(explain(self.course, error, self.files(lesson)[stem])) from error
 
     @cached_property
     def _root(self) -> str:
@@ -111,9 +111,15 @@ class Packages:
         return root
 
 
-def explain(course: Course, error: Exception, where: object) -> str:
-    """An error in an instructor's own code, at its last line that is theirs."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if Path(f.filename).is_relative_to(course.root / "solutions")]
-    place = f"{own[-1].filename}, line {own[-1].lineno}" if own else where
-    return f"{place}: {type(error).__name__}: {error}"
+@contextmanager
+def explained(course: Course, where: object) -> Iterator[None]:
+    """Reports an error in an instructor's own code by the last line that is theirs."""
+    try:
+        yield
+    except CourseError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if Path(f.filename).is_relative_to(course.root / "solutions")]
+        place = f"{own[-1].filename}, line {own[-1].lineno}" if own else where
+        raise CourseError(f"{place}: {type(error).__name__}: {error}") from error

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
-from autograder.lessons.packages import explain
+from autograder.lessons.packages import explained
 from autograder.lessons.practice.recording import recorded_problems
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
@@ -32,12 +31,8 @@ def record_files(lesson: LessonFolder) -> dict[str, str]:
 
 
 def _key_text(lesson: LessonFolder, exercise: Exercise) -> str:
-    try:
+    with explained(lesson.course, f"`{exercise.name}`"):
         text = record(lesson, exercise).dumps()
-    except CourseError:
-        raise
-    except Exception as error:
-        raise CourseError(explain(lesson.course, error, f"`{exercise.name}`")) from error
     path = lesson.key_folder / f"{exercise.name}.json"
     stored = path.read_text(encoding="utf-8") if path.exists() else "null"
     # Another processor or SciPy rounds differently, which is no reason to rewrite a key.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.gallery import Entry, Gallery
+from autograder.lessons.packages import explained
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
 from autograder.lessons.variants import answer_source, define
@@ -23,7 +24,8 @@ def complaints(lesson: LessonFolder, exercise: Exercise, secrets: int) -> list[s
     entries = list(_entries(lesson, exercise))
     for secret in [None, *(f"secret {n}" for n in range(secrets))]:
         # A gallery's scores are in the parts' own points, whatever the lesson gives.
-        key = replace(record(lesson, exercise, secret), points=exercise.points)
+        with explained(lesson.course, f"`{exercise.name}`"):
+            key = replace(record(lesson, exercise, secret), points=exercise.points)
         found = []
         for label, entry in entries:
             report = run_check(key, {exercise.name: entry.function})

@@ -88,10 +88,14 @@ def _merged(course: Course, result: Upgrade, points: bool) -> tuple[Files, Files
         f"Your version of {_title(c)}, which the release changes." for c in merged.clashes
     ]
     files = {name: script.to_script(merged.cells).encode()}
-    for file, content in new.items():
-        if file != name:
-            path = course.lesson_folder(lesson) / file
-            files[file] = _merged_file(path, originals.get(file), content, result)
+    changed = []
+    for file in sorted(new.keys() - {name}):
+        path = course.lesson_folder(lesson) / file
+        ours = path.read_bytes() if path.is_file() else None
+        files[file] = _merged_file(file, originals.get(file), ours, new[file], result)
+        changed += [file] * (files[file] != ours)
+    if changed:
+        result.changes.append(f"New or changed: {', '.join(changed)}.")
     return files, new | {name: script.to_script(theirs).encode()}
 
 
@@ -159,20 +163,19 @@ def _title(cell: NotebookNode) -> str:
     return f"the cell “{' '.join(cell.source.split()[:8])} …”"
 
 
-def _merged_file(path: Path, base: bytes | None, theirs: bytes, result: Upgrade) -> bytes:
-    ours = path.read_bytes() if path.is_file() else None
+def _merged_file(
+    name: str, base: bytes | None, ours: bytes | None, theirs: bytes, result: Upgrade
+) -> bytes:
     if ours is None or ours in (base, theirs):
         merged = theirs
-    elif base is None or path.suffix != ".py":
+    elif base is None or not name.endswith(".py"):
         merged = ours
-        result.kept += [f"Your {path.name}, in place of the release's."] * (base != theirs)
+        result.kept += [f"Your {name}, in place of the release's."] * (base != theirs)
     else:
         texts = (text.decode("utf-8-sig").replace("\r\n", "\n") for text in (base, ours, theirs))
         text, clash = merge_text(*texts)
         merged = text.encode() if base != theirs else ours
-        result.kept += [f"Your lines in {path.name}, where the release changes them."] * clash
-    if merged != ours:
-        result.changes.append(f"{path.name} {'changed' if ours else 'is added'}.")
+        result.kept += [f"Your lines in {name}, where the release changes them."] * clash
     return merged
 
 
@@ -182,6 +185,11 @@ def _apply(course: Course, result: Upgrade, files: Files, originals: Files) -> N
         if result.changes:
             _take_shipped_outputs(course, lesson)
             write_files(files, course.lesson_folder(lesson))
+        # A file that the release no longer has goes too, unless it was edited.
+        for name, content in read_originals(course, lesson).items():
+            path = course.lesson_folder(lesson) / name
+            if name not in originals and path.is_file() and path.read_bytes() == content:
+                path.unlink()
         keep_originals(course, lesson, originals)
         built = build(course, lesson, write=True)
         if built.stale and not result.changes:

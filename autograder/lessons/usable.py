@@ -26,8 +26,8 @@ def refuse_unusable(
 ) -> None:
     refuse_leaks(lesson)
     code = "\n".join(cell.source for cell in released.cells if cell.cell_type == "code")
-    for problem in (*_bad_cells(lesson, cells), *_bad_calls(lesson, code)):
-        raise CourseError(f"In {lesson.name}, {problem}")
+    if problems := dict.fromkeys([*_bad_cells(lesson, cells), *_bad_calls(lesson, code)]):
+        raise CourseError("\n".join(f"In {lesson.name}, {problem}" for problem in problems))
 
 
 def refuse_wrong_answer(lesson: LessonFolder, cell: NotebookNode, key: Key) -> None:

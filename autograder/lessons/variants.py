@@ -38,7 +38,10 @@ def answer_source(exercise: Exercise, mistake: Mistake | None = None) -> str:
             body = textwrap.indent(textwrap.dedent(mistake.body).strip("\n"), "    ") + "\n"
         for old, new in mistake.edits.items():
             if old not in body:
-                raise CourseError(f"{exercise.name} has no {old!r} for {mistake.id} to edit.")
+                raise CourseError(
+                    f"{exercise.name} has no {old!r} for {mistake.id} to edit. If the package "
+                    "is newer than the course, run `svm-course upgrade`."
+                )
             body = body.replace(old, new)
     return (source[: region.start()] + body + source[region.end() + 1 :]).rstrip()
 

@@ -16,17 +16,11 @@ from typing import Any
 from course_lib.checking import monitors
 from course_lib.checking.finding import dropped_questions, exercise_names, read_key
 from course_lib.checking.key import Key
+from course_lib.checking.waiting import NotBrought, let_cells_wait
 
 EARLIER_KEYS = Path(__file__).parent / "earlier_keys"
 REFERENCES = "course_lib.reference"
 _LOADING_SECONDS = 20
-
-
-class NotBrought(LookupError):
-    """Its message tells the student what to do."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
 
 
 class Brought:
@@ -49,6 +43,7 @@ def bring(name: str) -> Brought:
     """The `__getattr__` of a handout's reference modules."""
     if name.startswith("_"):
         raise AttributeError(name)
+    let_cells_wait()
     return Brought(name)
 
 

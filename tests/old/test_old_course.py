@@ -3,11 +3,15 @@
 import json
 import os
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
 from autograder.course import Course
 from autograder.grading.one_notebook import score_notebook
 from autograder.lessons.handout import gather_handout
+from autograder.lessons.holdings import write_files
 from autograder.lessons.originals import read_originals
 from autograder.lessons.script import from_script
 from autograder.notebooks.lesson import Lesson
@@ -15,7 +19,7 @@ from autograder.notebooks.notebook import read_notebook
 from autograder.notebooks.rebuild import rebuild
 from tests.commands import run
 from tests.course.helpers import HINGE, LOOP, command, course_of
-from tests.course.student import code_of
+from tests.course.student import code_of, solved_code
 from tests.old import old_course
 
 FIRST_TEN = Course.bundled().lessons()[:10]
@@ -48,6 +52,23 @@ def test_grades_marks_comments_and_deadlines_outlast_a_regrade_and_an_upgrade(tm
     command(course, "feedback")
     page = course.feedback / "ada" / LOOP / f"{LOOP}.html"
     assert "What stops it?" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.thorough
+def test_its_cells_wait_for_earlier_functions_though_they_never_ask(tmp_path):
+    course, _ = old_course(tmp_path)
+    write_files(gather_handout(course, LOOP).files, home := tmp_path / "student")
+    notebook = nbformat.read(home / f"{LOOP}.ipynb", 4)
+    solved = solved_code(course, LOOP)
+    for cell in notebook.cells:
+        cell.source = solved.get(cell.id, cell.source)
+    notebook.cells.append(nbformat.v4.new_code_cell("a_slip"))
+    with pytest.raises(CellExecutionError, match="a_slip"):
+        NotebookClient(notebook).execute(cwd=home)
+    shown = json.dumps([cell.get("outputs") for cell in notebook.cells[:-1]])
+    assert "This needs your own `add_bias_column`, from lesson 1." in shown
+    assert "11 of 11" in shown
+    assert "NameError" not in shown
 
 
 def old_notebook(lesson, folder):
