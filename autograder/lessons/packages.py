@@ -104,7 +104,8 @@ class Packages:
             if _Loader not in sys.meta_path:
                 sys.meta_path.insert(0, _Loader)
             places = {f"{root}.{name}": self.folders(lesson) for lesson, name in self.names.items()}
-            for name, folders in ({root: []} | places).items():
+            places[root] = []
+            for name, folders in places.items():
                 spec = ModuleSpec(name, None, is_package=True)
                 spec.submodule_search_locations = list(map(str, folders))
                 sys.modules[name] = module_from_spec(spec)
