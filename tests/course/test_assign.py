@@ -90,6 +90,6 @@ def test_the_short_route_states_the_lessons_own_times(name, lessons, time):
 @pytest.mark.thorough
 def test_the_short_route_can_be_handed_out(tmp_path):
     course = init_course(tmp_path)
-    name, lessons, _ = ROUTE[-1]
+    name, lessons, _ = ROUTE[1]
     command(course, "assign", name, *lessons.split())
     assert "full marks" in command(course, "handout", name)

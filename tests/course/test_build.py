@@ -55,8 +55,7 @@ def test_drift_is_reported_and_then_mended_byte_for_byte(course):
 
 
 @pytest.mark.thorough
-def test_nbgrader_generates_the_same_releases(tmp_path):
-    course = init_course(tmp_path)
+def test_nbgrader_generates_the_same_releases(course):
     before = {path: path.read_bytes() for path in (course.root / "notebooks").rglob("*.*")}
     run("nbgrader", "generate_assignment", "--assignment=*", "--force", cwd=course.root)
     assert {path: path.read_bytes() for path in (course.root / "notebooks").rglob("*.*")} == before

@@ -41,14 +41,18 @@ def answers_in(files):
 def test_a_handout_runs_as_it_is_unpacked_and_gives_full_marks_with_nothing_brought(
     lesson, tmp_path
 ):
-    gather_handout(COURSE, lesson).write_zip(tmp_path / "handout.zip")
+    handout = gather_handout(COURSE, lesson)
+    handout.write_zip(tmp_path / "handout.zip")
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
         assert {entry.date_time[0] for entry in archive.infolist()} == {time.localtime().tm_year}
         archive.extractall(tmp_path)
     names = [exercise.name for exercise in exercises_of(lesson)]
     states = f"print('STATES', *{{check(name).state for name in {names}}})"
     blank = code_of(tmp_path / f"{lesson}.ipynb").values()
-    shown = run_cells(tmp_path, [*blank, states, *solved_code(COURSE, lesson).values(), states])
+    # Where nothing is brought, the solved experiments run as they do under nbval.
+    solved = solved_code(COURSE, lesson)
+    solved = [code for name, code in solved.items() if handout.to_bring or name in names]
+    shown = run_cells(tmp_path, [*blank, states, *solved, states])
     assert re.findall("STATES (.*)", shown) == ["not attempted", "right"]
 
 
