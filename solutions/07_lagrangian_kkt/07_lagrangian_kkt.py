@@ -319,8 +319,9 @@ if ready("lagrangian", "weights_from_alpha", "dual_objective"):
     for k in (0.5, 0.9, 1, 1.1, 2.5):
         prices = k * alpha
         reply = np.array(weights_from_alpha(prices, X, y))
+        value = np.asarray(dual_objective(prices, K, y)).item()
         print(
-            f"{k:<3} times the optimal α:  D {dual_objective(prices, K, y):8.5f}   "
+            f"{k:<3} times the optimal α:  D {value:8.5f}   "
             f"equation (2) {prices.sum() - np.sum(reply**2) / 2:8.5f}   "
             f"L at the best w {lagrangian(reply, 0.0, prices, X, y):8.5f}"
         )
@@ -383,6 +384,7 @@ if ready("lagrangian", "dual_objective", "duality_gap"):
     gap = duality_gap(np.array([1.0]), -1.0, np.array([0.2, 0.2]), X_two, y_two)
     middle = on_two_points(1.0, -1.0, [0.2, 0.2])
     floor = dual_objective(np.array([0.2, 0.2]), X_two @ X_two.T, y_two)
+    gap, floor = np.asarray(gap).item(), np.asarray(floor).item()
     print(f"L − D = {middle - floor:.2f}, primal − L = {0.5 - middle:.2f}, your gap {gap:.2f}")
     print(
         "gap at the fourteen points' optimum below 1e-6:",
@@ -588,7 +590,7 @@ X_xor = np.array([[1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0]])
 y_xor = np.array([1.0, 1.0, -1.0, -1.0])
 if ready("dual_objective", "kkt_residuals"):
     for t in (1.0, 10.0, 1000.0):
-        value = dual_objective(np.full(4, t), X_xor @ X_xor.T, y_xor)
+        value = np.asarray(dual_objective(np.full(4, t), X_xor @ X_xor.T, y_xor)).item()
         residuals = kkt_residuals(np.zeros(2), 0.0, np.full(4, t), X_xor, y_xor)
         print(f"t = {t:<6g} D = {value:<6g} residuals", np.abs(residuals).tolist())
 

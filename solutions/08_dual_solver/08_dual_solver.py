@@ -113,7 +113,7 @@ hidden_check("wanted_biases")
 # %% tags=["experiment"]
 if ready("dual_objective"):
     for t in (1 / 36, 1 / 18, 1 / 12):
-        actual = dual_objective(np.array([t, 0, t]), K_line, y_line)
+        actual = np.asarray(dual_objective(np.array([t, 0, t]), K_line, y_line)).item()
         print(f"t = {t:.4f}   formula {2 * t - 18 * t**2:.4f}   dual objective {actual:.4f}")
 
 # %% [markdown]

@@ -150,7 +150,7 @@ if ready("solve_dual", "recover_bias", "dual_objective", "soft_margin_objective"
     alpha, b = fit(K_mixed, y_mixed, C=1.0)
     w = (alpha * y_mixed) @ X_mixed
     print(f"alpha = {alpha.round(3)}   w = {w.round(3)}   b = {b:.3f}")
-    print(f"dual   D = {dual_objective(alpha, K_mixed, y_mixed):.3f}")
+    print(f"dual   D = {np.asarray(dual_objective(alpha, K_mixed, y_mixed)).item():.3f}")
     print(f"primal P = {soft_margin_objective(w, b, X_mixed, y_mixed, 1.0):.3f}")
 
 
@@ -283,7 +283,7 @@ if ready(
     "soft_margin_objective", "binary_hinge_gradient",
 ):
     alpha, b_dual = fit(K, y, C)
-    w_dual, best_dual = (alpha * y) @ X, dual_objective(alpha, K, y)
+    w_dual, best_dual = (alpha * y) @ X, np.asarray(dual_objective(alpha, K, y)).item()
     print(f"the dual:  w = {w_dual.round(3)}   b = {b_dual:.3f}   D = {best_dual:.3f}")
 
     w, b, objectives = np.zeros(2), 0.0, []

@@ -37,10 +37,10 @@ def small_and_unpainted(monkeypatch, tmp_path):
     monkeypatch.setattr(style, "FigureCanvasAgg", BlankCanvas)
 
 
-def waits_for(source):
+def waits_for(source, names):
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     guards = (call for call in calls if ast.unparse(call.func) == "ready")
-    return {ast.literal_eval(argument) for call in guards for argument in call.args}
+    return {name for call in guards for name in eval(ast.unparse(ast.List(call.args)), names)}
 
 
 class BlankRun:
@@ -52,7 +52,7 @@ class BlankRun:
             exec(source, self.names)
         self.after_run = dict(self.names)
         self.models = {e.name: define(e, answer_source(e)) for e in exercises_of(lesson)}
-        self.waiting = [source for source in cells if waits_for(source)]
+        self.waiting = [source for source in cells if waits_for(source, self.names)]
 
     def troubles(self, cells, answers):
         """What goes wrong in the cells when the answers that they wait for are written."""
@@ -60,7 +60,7 @@ class BlankRun:
         self.names.update(self.after_run)
         for value in self.after_run.values():
             getattr(value, "cache_clear", lambda: None)()
-        awaited = set().union(*map(waits_for, cells))
+        awaited = set().union(*(waits_for(source, self.names) for source in cells))
         self.names.update({name: answers[name] for name in awaited & answers.keys()})
         self.names["ready"] = lambda *names: True
         for source in cells:
@@ -120,7 +120,7 @@ def other_answers(name, lesson):
 @each_lesson({"01_hinge_loss"})
 def test_every_right_answer_works_in_the_experiments(lesson):
     run, troubles = BlankRun(lesson), []
-    awaited = sorted(set().union(*map(waits_for, run.waiting)))
+    awaited = sorted(set().union(*(waits_for(source, run.names) for source in run.waiting)))
     # One run tries a new answer to every exercise that has one left.
     for answers in zip_longest(*(other_answers(name, lesson) for name in awaited)):
         tried = {name: answer for name, _, answer in filter(None, answers)}
