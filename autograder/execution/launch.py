@@ -73,6 +73,7 @@ def _warm_parent(
         [*stage.command, "serve", *map(str, descriptors)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
+        umask=0o022,
         pass_fds=[*descriptors, *stage.descriptors.values()],
         start_new_session=True,
     )

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import site_cache_path, user_cache_path
 
 from autograder.course import PACKAGE_ROOT, Course
 from autograder.errors import CourseError
@@ -32,9 +32,10 @@ SYSTEM_FILES = (
 )
 
 
-def font_cache() -> Path:
+def font_cache(for_all_users: bool = False) -> Path:
     """Matplotlib's list of fonts takes seconds to make, so it is kept between runs."""
-    return (user_cache_path("svm-course") / "matplotlib").resolve()
+    folder = site_cache_path if for_all_users else user_cache_path
+    return (folder("svm-course") / "matplotlib").resolve()
 
 
 def import_paths() -> list[Path]:

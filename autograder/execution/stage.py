@@ -126,6 +126,6 @@ class Stage:
             # Each further arena would reserve 64 MB of the memory limit.
             "MALLOC_ARENA_MAX": "1",
             "MPLBACKEND": "agg",
-            "MPLCONFIGDIR": str(font_cache()),
+            "MPLCONFIGDIR": str(font_cache(for_all_users=bool(self._users))),
             "SVM_COURSE_OFFLINE": "1",
         }

@@ -72,7 +72,8 @@ def _place(
         return by_id
     if cell.kind == "code":
         for statement in statements(cell.source):
-            if statement.is_definition and (names := statement.binds & lesson.answer_places.keys()):
+            names = statement.binds & lesson.answer_places.keys()
+            if names and statement.is_definition and not statement.is_import:
                 return lesson.answer_places[min(names)]
     lines = [line for line in lines_of(cell.source) if line != TEXT_STUB]
     votes: Counter[int] = Counter()

@@ -168,9 +168,10 @@ def test_waiting_for_ever_needs_review_and_is_no_zero(has_sandbox):
     assert "stuck" in run_one(stuck, SQUARE, shared=shared).failure
 
 
-def test_a_set_up_that_cannot_be_imported_stops_the_run():
-    with pytest.raises(CourseError, match="no_such_package"):
-        run_one(DOUBLE, shared=small_lesson(setup=("import no_such_package",)), sandbox=False)
+def test_a_set_up_that_cannot_be_imported_stops_no_run():
+    setup = "import no_such_package"
+    outcome = run_one(setup, DOUBLE, SQUARE, shared=small_lesson(setup=(setup,)), sandbox=False)
+    assert (values(outcome), outcome.errors[0].missing) == (BOTH_RIGHT, "no_such_package")
 
 
 def test_the_same_submission_gives_the_same_results(run):

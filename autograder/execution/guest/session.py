@@ -14,6 +14,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -32,7 +33,9 @@ def warm_up(settings: dict[str, Any]) -> None:
     for module in settings["rules"]:
         importlib.import_module(module)
     for statement in settings["imports"]:
-        exec(statement, {})
+        # If it fails, it fails again in each run, and is reported there.
+        with suppress(Exception):
+            exec(statement, {})
 
 
 def run_session(settings: dict[str, Any], scratch: str, requests: int, replies: int) -> NoReturn:
