@@ -7,15 +7,16 @@ cell a statement is in.
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from autograder.course import EXPERIMENT_TAG
 from autograder.notebooks.lesson import CARD, Lesson, Role
 from autograder.notebooks.matching import Match
 from autograder.notebooks.needs import Candidate, Needs, Tracer
+from autograder.notebooks.notebook import MAX_CODE_CHARACTERS
 from autograder.notebooks.statements import Statement, compiles, statements
 
 NOT_FOR_GRADING = (Role.EXPERIMENT, Role.CHECK, Role.TEST, Role.PROSE)
-LONGEST_CODE_AS_TEXT = 50_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,14 @@ def choose_programs(lesson: Lesson, matches: list[Match]) -> list[Program]:
 
 
 def _choose(lesson: Lesson, matches: list[Match], card_key: str) -> Program:
-    candidates = [found for match in matches for found in _candidates(lesson, match)]
+    # Text is searched for code only up to the limit on code itself.
+    text_so_far = accumulate(len(m.cell.source) * (m.cell.kind != "code") for m in matches)
+    candidates = [
+        found
+        for match, length in zip(matches, text_so_far, strict=True)
+        if match.cell.kind == "code" or length <= MAX_CODE_CHARACTERS
+        for found in _candidates(lesson, match)
+    ]
     notes = _adopt_retyped_answers(lesson, candidates)
     attempts = _attempts(lesson, candidates)
     candidates = [
@@ -108,7 +116,7 @@ def _candidates(lesson: Lesson, match: Match) -> list[Candidate]:
         is_lessons = cell.is_untouched or cell.source.strip() in lesson.source_places
         if is_lessons and match.role in (Role.PROSE, None):
             return []
-        typed = statements(cell.source[:LONGEST_CODE_AS_TEXT])
+        typed = statements(cell.source)
         return [Candidate(match, each, True, False) for each in typed if each.binds]
     aside = match.role in (*NOT_FOR_GRADING, Role.WRITTEN) or (
         EXPERIMENT_TAG in cell.tags and match.role is not Role.ANSWER

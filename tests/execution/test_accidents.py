@@ -48,17 +48,26 @@ DISASTERS = {
 }
 
 
+def quickly(*names):
+    """These by default, and all when thorough."""
+    return [pytest.param(n, marks=[pytest.mark.thorough] * (n not in names)) for n in DISASTERS]
+
+
 def as_double(body):
     return "def double(x):\n" + "\n".join(f"    {line}" for line in body.split("\n"))
 
 
-@pytest.mark.parametrize("disaster", DISASTERS)
+@pytest.mark.parametrize(
+    "disaster", quickly("exit", "abort", "stubborn loop", "one huge array", "threads")
+)
 def test_a_disaster_in_an_answer_costs_only_that_exercise(run, disaster):
     outcome = run(as_double(DISASTERS[disaster]), SQUARE)
     assert values(outcome) == {"double": None, "square": 9}
 
 
-@pytest.mark.parametrize("disaster", DISASTERS)
+@pytest.mark.parametrize(
+    "disaster", quickly("error", "hard exit", "loop", "memory kept", "many files")
+)
 def test_a_disaster_between_answers_costs_nothing(run, disaster):
     outcome = run(f"{DOUBLE}\n{DISASTERS[disaster]}\n{SQUARE}")
     assert values(outcome) == BOTH_RIGHT
@@ -73,6 +82,7 @@ def test_a_crash_is_named(run):
     assert "0.3 s of CPU time" in error.message
 
 
+@pytest.mark.thorough
 def test_a_huge_result_costs_only_its_exercise(has_sandbox):
     shared = small_lesson()
     shared.tasks["double"]["seconds"] = 10
@@ -118,6 +128,7 @@ def test_a_helper_module_can_be_written_and_imported(run):
     assert values(run(f"%%writefile mine.py\n{DOUBLE}", "from mine import *", SQUARE)) == BOTH_RIGHT
 
 
+@pytest.mark.thorough
 def test_the_usual_libraries_work_in_the_sandbox(has_sandbox):
     outcome = run_one(
         "import scipy.optimize, sklearn.svm, sklearn.datasets, joblib, threadpoolctl",
@@ -188,6 +199,7 @@ def test_the_same_submission_gives_the_same_results(run):
     assert values(run_one(draws))["double"] == [first, second]
 
 
+@pytest.mark.thorough
 def test_without_fork_the_outcomes_are_the_same(run, monkeypatch):
     cells = ("import os; os._exit(1)", "print('noise')", as_double("sum(range(10**14))"), SQUARE)
     forked = run(*cells)

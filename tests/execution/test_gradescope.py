@@ -174,6 +174,7 @@ def test_without_a_sandbox_nothing_is_graded(root, monkeypatch):
     assert "gradescope --no-sandbox" in written(root)["tests"][-1]["output"]
 
 
+@pytest.mark.thorough
 def test_the_zip_carries_an_instructors_own_lesson_and_its_data(tmp_path):
     course = make_course(tmp_path, OWN)
     write_own_lesson(course, edited(own_lesson(), setup="two = int(open('data.csv').read())"))

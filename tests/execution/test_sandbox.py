@@ -204,7 +204,7 @@ def test_what_student_code_writes_to_the_pipes_never_breaks_the_grader(run):
         assert values(outcome)["square"] == 9
 
 
-@pytest.mark.parametrize("victim", ["grader", "keeper"])
+@pytest.mark.parametrize("victim", ["grader", pytest.param("keeper", marks=pytest.mark.thorough)])
 def test_student_code_does_not_outlive_a_killed_run(tmp_path, victim):
     script = (
         "from tests.execution.small_lesson import *\n"

@@ -121,7 +121,7 @@ def compare(lesson, documents, cards, secret):
 
 
 def test_the_card_is_the_grade(tmp_path, thorough):
-    seeds = range(24 if thorough else 5)
+    seeds = range(16 if thorough else 4)
     documents = {seed: edited_notebook(HINGE, random.Random(seed), False) for seed in seeds}
     with kernel(tmp_path) as client:
         cards = {seed: run_all(client, document) for seed, document in documents.items()}

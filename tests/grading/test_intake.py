@@ -236,7 +236,9 @@ def test_no_text_stops_the_rebuild(cells):
     assert "double" in rebuilt(with_cells(release(double=RIGHT), 8, *junk)).program.attempted
 
 
-@pytest.mark.parametrize("lesson", BUNDLED)
+@pytest.mark.parametrize(
+    "lesson", [pytest.param(n, marks=[pytest.mark.thorough] * (n[1] not in "15")) for n in BUNDLED]
+)
 def test_every_lesson_survives_every_accident(lesson):
     recogniser = Recogniser(BUNDLED.values())
     clean = json.dumps(samples.solved_notebook(Course.bundled(), lesson))

@@ -174,6 +174,7 @@ def test_a_job_that_could_not_run_is_tried_again(course, monkeypatch):
     assert standing(course, "ann") == ("awaiting_marks", 3)
 
 
+@pytest.mark.thorough
 def test_the_command_line_grades_once_and_exports(course):
     hand_in(course, "ann", WRONG)
     assert "Graded 1; 0 unchanged." in courses.command(course, "autograder", "grade")
