@@ -13,6 +13,8 @@ PLAINLY_WRONG = {
     *("AssertionError", "IndexError", "KeyError", "NotImplementedError"),
     *("UnboundLocalError", "ZeroDivisionError"),
 }
+# A test cell that meets one of these by itself lacks something on the grading machine.
+LACKS = ("ImportError", "ModuleNotFoundError", "FileNotFoundError", "PermissionError")
 OUR_PACKAGES = ("course_lib", "autograder")
 
 
@@ -38,7 +40,7 @@ class Loss:
 def set_up_failure(lesson: Lesson, errors: list[StatementError]) -> Doubt | None:
     """`errors` are those of the lesson's cells. One that uses an answer may be the answer's."""
     from_answers, own = set(lesson.answer_places), set()
-    for cell in lesson.having(Role.GIVEN):
+    for cell in lesson.having(Role.GIVEN, Role.TEST):
         for statement in statements(cell.source):
             if statement.reads & from_answers:
                 from_answers |= statement.binds

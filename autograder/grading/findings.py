@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.execution.jobs import CellResult, Outcome, StatementError
-from autograder.grading.doubts import Doubt, Loss, doubt_about, set_up_failure
+from autograder.grading.doubts import LACKS, Doubt, Loss, doubt_about, set_up_failure
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson, LessonCell, Role
 from autograder.notebooks.notebook import text
 from autograder.notebooks.program import Program
-from autograder.notebooks.statements import statements
+from autograder.notebooks.statements import Statement, statements
 from course_lib.checking.key import Key
 from course_lib.checking.report import Report
 
@@ -52,7 +52,14 @@ def findings_of(
     is_preview: bool,
 ) -> Findings:
     own = [error for error in outcome.errors if program.cells[error.cell].number]
-    set_up = set_up_failure(lesson, [error for error in outcome.errors if error not in own])
+    lessons = [error for error in outcome.errors if not program.cells[error.cell].number]
+    lessons += [
+        StatementError(number, statement, test.message)
+        for number, cell in enumerate(program.cells)
+        if (test := outcome.tests.get(cell.test_id or "")) and test.kind in LACKS
+        for statement in _failed(cell.source, test)
+    ]
+    set_up = set_up_failure(lesson, lessons)
     found = Findings(
         notes=_error_notes(program, own)[:MOST_ERROR_NOTES],
         remarks=[set_up.advice] if set_up else [],
@@ -138,11 +145,16 @@ def _tested(cell: LessonCell, test: CellResult) -> tuple[ExerciseResult, Loss]:
     result = ExerciseResult(
         cell.name, test.score, cell.points, text(f"{heading}\n{test.message}".strip())
     )
-    failed = [each.key for each in statements(cell.source) if each.line <= test.line][-1:]
+    failed = [each.key for each in _failed(cell.source, test)]
     in_view = any(each.key in failed for each in statements(cell.released))
     raised = frozenset(filter(None, [test.kind]))
     share = test.score / cell.points if cell.points else 0.0
     return result, Loss(cell.name, share, raised, raised if in_view else frozenset(), in_view)
+
+
+def _failed(source: str, test: CellResult) -> list[Statement]:
+    """The statement of a test cell that raised, if one did."""
+    return [each for each in statements(source) if each.line <= test.line][-1:]
 
 
 def _writable(data: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -46,6 +47,7 @@ class Scorer:
     shared: SharedInputs
     added_later: frozenset[str]
     is_preview: bool  # Only what a student can see is run, and nothing is at stake.
+    _second_tasks: dict[str, dict[str, Any]] = field(default_factory=dict)  # Slow to make.
 
     @classmethod
     def prepare(
@@ -145,7 +147,10 @@ class Scorer:
             for exercise, key in self.keys.items()
         }
         second = {}
-        if tasks := carry.second_tasks(self.keys, reports):
+        due = carry.due_again(self.keys, reports)
+        if tasks := {
+            n: self._second_task(n) for n in due if self.is_preview or self.keys[n].points
+        }:
             # In a process of its own, so that the helpers' records cannot earn the helpers' points.
             code = tuple(cell for cell in cells if not cell.test_id)
             second = (yield from _outcome_of(Job(name, code, tasks, repairs))).observations
@@ -154,6 +159,11 @@ class Scorer:
         return findings_of(
             self.lesson, self.keys, program, outcome, reports, saved, self.is_preview
         )
+
+    def _second_task(self, name: str) -> dict[str, Any]:
+        if name not in self._second_tasks:
+            self._second_tasks[name] = carry.second_task(self.keys[name])
+        return self._second_tasks[name]
 
     def _settle_absences(self, rebuilt: Rebuilt, found: Findings) -> tuple[str, ...]:
         """What has left no trace was deleted, or was never given. Returns the latter."""

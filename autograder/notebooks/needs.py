@@ -77,8 +77,9 @@ class Tracer:
             for position in sorted(set(chosen) - found):
                 found.add(position)
                 statement = self._statement(position)
-                # What it reads may be looked up when an answer is called, or at once.
-                for at in [self._card] if statement.is_definition else [self._card, position]:
+                # A function looks a name up when it is called: by its user, or by a check.
+                is_late = statement.is_definition or "lambda" in statement.python
+                for at in [self._card, user] if is_late else [position]:
                     waiting += [(read, at) for read in sorted(statement.reads)]
         needed = [self._candidates[position] for position in found]
         for candidate in needed:
@@ -115,6 +116,8 @@ class Tracer:
 
     def _elsewhere(self, name: str) -> list[int]:
         if name in self._provided or name == ANY_NAME or hasattr(builtins, name):
+            return []
+        if any(p < self._card and self._candidates[p].is_code for p in self._binders[name]):
             return []
         setters = [
             p for p in self._binders[name] if not self._statement(p).python.startswith("del ")

@@ -136,7 +136,8 @@ def _candidates(lesson: Lesson, match: Match) -> list[Candidate]:
 def _card_position(lesson: Lesson, candidates: list[Candidate], key: str) -> int:
     """Without a card, it is below the last check and the last definition of an answer."""
     other_cards = set(lesson.cards.values()) - {key}
-    cards, ends = [], []
+    cards: list[int] = []
+    ends: list[int] = []
     for position, candidate in enumerate(candidates):
         statement = candidate.statement
         places = lesson.statement_places.get(statement.key, [])
@@ -189,7 +190,7 @@ def _adopt_retyped_answers(lesson: Lesson, candidates: list[Candidate]) -> list[
 def _notes_on_places(
     lesson: Lesson, candidates: list[Candidate], card: int, needed: set[str]
 ) -> list[str]:
-    notes = []
+    notes, taken = [], {}
     for position, candidate in enumerate(candidates):
         names, number = candidate.statement.binds & needed, candidate.match.number
         if not names or candidate.statement.is_stub:
@@ -206,9 +207,11 @@ def _notes_on_places(
             if candidate.is_code
             else names.isdisjoint(lesson.answer_places)
         ):
-            notes.append(
-                f"`{min(names)}` was taken from cell {number}, which grading otherwise skips."
-            )
+            taken[number] = min(names)
+    if taken:
+        number, name = max(taken.items())
+        more = f" So was code from {len(taken) - 1} more." * (len(taken) > 1)
+        notes.append(f"`{name}` was taken from cell {number}, which grading otherwise skips.{more}")
     return notes
 
 

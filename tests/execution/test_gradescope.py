@@ -171,7 +171,7 @@ def test_without_a_sandbox_nothing_is_graded(root, monkeypatch):
     write_notebook(root / "submission" / "a.ipynb")
     results.main(root)
     assert "score" not in written(root)
-    assert "gradescope --no-sandbox" in written(root)["tests"][-1]["output"]
+    assert "gradescope --no-sandbox" in written(root)["output"]
 
 
 @pytest.mark.thorough

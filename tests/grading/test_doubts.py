@@ -74,6 +74,14 @@ def test_a_set_up_reads_its_own_files_and_its_failure_is_no_zero(course):
     assert [result.score for result in results_of(course, OWN).values()] == [3, 0, 3]
 
 
+def test_a_test_cell_that_lacks_a_package_is_no_zero(course):
+    lesson = edited(own_lesson(), test_double="import not_installed\nassert double(1) == 2")
+    courses.write_own_lesson(course, lesson)
+    hand_in(course, "ann")
+    assert standings(course) == {"ann": (None, 5)}
+    assert "import not_installed" in results_of(course, OWN)["ann"].instructor_notes[0]
+
+
 def test_a_given_cell_that_fails_through_an_answer_holds_nothing(course):
     courses.write_own_lesson(course, own_lesson(new_cell("four = double(2)\n1 / (four - 2)")))
     hand_in(course, "ann", "def double(x):\n    return x")

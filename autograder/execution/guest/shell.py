@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-# A top-level call into one of these only shows something, so it is not made.
+# Outside a function, a call into one of these only shows something, so it is not made.
 FOR_SHOW = tuple(f"course_lib.{name}" for name in ("checking", "playground", "plots", "widgets"))
 ASSERTING_CALL = re.compile("assert|raises|test|check|verify", re.IGNORECASE)
 
@@ -102,8 +102,7 @@ class Shell:
         """Runs a statement. Returns a module that it would import later, and that is missing."""
         missing = None
         for tree in _parse(cell, line, python):
-            if self._shows(tree):
-                continue
+            tree = self._without_shows(tree)
             functions, constants = self._at_risk(tree)
             try:
                 self._execute(cell, tree)
@@ -122,7 +121,7 @@ class Shell:
 
     def _study(self, definition: ast.stmt) -> str | None:
         """Its imports are made now, since a big library would use up an exercise's time."""
-        missing, local, read = None, set(), set()
+        missing, local, read = None, set[str](), set[str]()
         for node in ast.walk(definition):
             match node:
                 case ast.Name(name, context):
@@ -177,6 +176,13 @@ class Shell:
         else:
             code = self._compile(ast.Module([tree], []), _file_name(cell), "exec")  # type: ignore[arg-type]
         return eval(code, self.namespace)
+
+    def _without_shows(self, tree: ast.stmt) -> ast.stmt:
+        if self._shows(tree):
+            return ast.copy_location(ast.Pass(), tree)
+        if isinstance(tree, ast.If | ast.For | ast.With):
+            tree.body = [self._without_shows(inner) for inner in tree.body]
+        return tree
 
     def _shows(self, tree: ast.stmt) -> bool:
         if not (isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Call)):

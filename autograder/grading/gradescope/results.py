@@ -29,9 +29,10 @@ def main(root: Path) -> None:
     try:
         results = grade(root)
     except NoSandbox as error:
-        results = _not_graded([error.reason], [WAY_FORWARD])
+        results = _not_graded([error.reason, WAY_FORWARD])
     except CourseError as error:
-        results = _not_graded(["The autograder is not set up properly."], [str(error)])
+        print(error)
+        results = _not_graded(["The autograder is not set up properly."])
     (root / "results").mkdir(exist_ok=True)
     (root / "results" / "results.json").write_text(json.dumps(FORMAT | results), encoding="utf-8")
 
@@ -48,9 +49,10 @@ def grade(root: Path) -> Json:
         score_notebook(course, name, choice.rebuilt, secret=secret, sandbox=sandbox)
         for secret in (None, settings["secret"])
     )
+    # Only instructors see what is printed.
+    print(*graded.review, *graded.instructor_notes, sep="\n")
     if not graded.exercises and graded.review:
-        reasons = visible.review or ["The notebook could not be run to its end."]
-        return _not_graded([*reasons], [*graded.review, *graded.instructor_notes])
+        return _not_graded([*visible.review] or ["The notebook could not be run to its end."])
     previews = [
         _test(
             f"{exercise} (visible cases)",
@@ -66,7 +68,7 @@ def grade(root: Path) -> Json:
     return {
         "score": round(sum(test["score"] for test in tests), 4),
         "output": "\n".join([SUMMARY, *held, *visible.review, *choice.notes, *visible.notes]),
-        "tests": [*previews, *tests, *_for_instructor([*graded.instructor_notes])],
+        "tests": [*previews, *tests],
         "extra_data": {"status": "needs_review" if graded.held else "graded"},
     }
 
@@ -87,19 +89,15 @@ def _scored_tests(lesson: Lesson, scores: Scores) -> list[Json]:
     return tests
 
 
-def _not_graded(reasons: list[str], advice: list[str] | None = None) -> Json:
+def _not_graded(reasons: list[str]) -> Json:
     """Gradescope shows nothing of results that have no score, and has no way to say "ungraded"."""
     output = f"Not graded. {' '.join(reasons)} The 0 shown here is not a grade."
     test = _test("Not graded", output, "visible", status="failed", score=0)
     return {
         "output": output,
-        "tests": [test, *_for_instructor(advice or [])],
+        "tests": [test],
         "extra_data": {"status": "needs_review"},
     }
-
-
-def _for_instructor(notes: list[str]) -> list[Json]:
-    return [_test("For the instructor", "\n".join(notes), "hidden", score=0)] if notes else []
 
 
 def _test(name: str, output: str, visibility: str, **more: Any) -> Json:
