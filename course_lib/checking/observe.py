@@ -89,7 +89,9 @@ def _look_closer(task: dict[str, Any], rule: Rule, function: Function, seen: Obs
         with monitors.quiet(), suppress(Exception, SystemExit):
             run = lambda inputs: function(*inputs.values())  # noqa: E731
             seen["gigabytes"] = gigabytes_needed(run, task["memory"])
-    for mistake, size in task.get("sizes", {}).items() if type(function) is FunctionType else ():
+    if not isinstance(function, FunctionType):
+        return
+    for mistake, size in task.get("sizes", {}).items():
         with suppress(Exception):
             repaired = source.with_size(function, size["expressions"], size["values"])
             pairs = zip(repaired, task["inputs"], strict=False)

@@ -42,8 +42,9 @@ def names_used(function: FunctionType, stop_at: Collection[str] = ()) -> list[st
     names = list(_globals_in(function.__code__))
     for name in names:
         value = function.__globals__.get(name)
-        is_own = isinstance(value, FunctionType) and value.__globals__ is function.__globals__
-        if is_own and name not in stop_at:
+        if name in stop_at or not isinstance(value, FunctionType):
+            continue
+        if value.__globals__ is function.__globals__:
             names += [inner for inner in _globals_in(value.__code__) if inner not in names]
     return names
 
@@ -126,7 +127,7 @@ def with_size(
     repaired.decorator_list = []
     compiled = compile(ast.Module([repaired], []), code.co_filename, "exec")
     for size in sizes:
-        namespace = function.__globals__ | {_SIZE: size}
+        namespace: dict[str, Any] = function.__globals__ | {_SIZE: size}
         exec(compiled, namespace)
         yield namespace[definition.name]
 
@@ -134,7 +135,7 @@ def with_size(
 def _definition(tree: ast.Module, code: CodeType) -> ast.FunctionDef | None:
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             if first == code.co_firstlineno:
                 return node
     return None

@@ -6,6 +6,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -43,8 +44,9 @@ def read_answer(answer: Any) -> Answer:
         if isinstance(answer, set | frozenset):
             items.sort(key=lambda item: (0, item) if isinstance(item, float) else (1, str(item)))
         return items[0] if len(items) == 1 else tuple(items)
-    if isinstance(answer, Real) and abs(answer) < 10**300:
-        return float(answer)
+    if isinstance(answer, Real):
+        with suppress(OverflowError):
+            return float(answer)
     text = _SUPERSCRIPT.sub(r"**\g<0>", str(answer)[:LONGEST])
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).casefold().strip().rstrip(".")
     if (number := _number(text)) is not None:
@@ -69,10 +71,8 @@ def _number(text: str) -> float | None:
         text = text.replace(",", ".")
     text = re.sub(r"(?<=\d) *x *(?=\d)", "*", text.replace("^", "**").replace("∞", "inf"))
     text = re.sub(r"√ *([\d.]+)", r"sqrt(\1)", text).replace("√", "sqrt")
-    try:
+    with suppress(ValueError):
         return float(text)
-    except ValueError:
-        pass
     try:
         return _evaluate(ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, KeyError, ArithmeticError):

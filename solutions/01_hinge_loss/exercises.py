@@ -295,8 +295,8 @@ EXERCISES = [
             Mistake(
                 "not_shifted",
                 "Your loss is right for moderate scores, and fails when they are far from 0. "
-                "Their exponentials leave the range of a float, unless you shift the scores "
-                "first.",
+                "Their exponentials then leave the range of a float. Do you shift the scores "
+                "first, and towards 0?",
                 edits={" - np.max(scores)": ""},
                 forms=[
                     {

@@ -226,9 +226,9 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "bias_penalised",
-                "Your boundary is the one that you get if the objective includes b². That pulls "
-                "it towards the origin, at the cost of a narrower street. Only `w` belongs in the "
-                "objective.",
+                "Your boundary is the one that makes ‖w‖² + b² smallest, which pulls it towards "
+                "the origin at the cost of a narrower street. Is `b` in your objective? Only `w` "
+                "belongs there. (SciPy also ends up there if the objective is flat.)",
                 body=_QUICK_PRIMAL,
                 edits={"[1]), 0)": "[1]), 1)"},
             ),

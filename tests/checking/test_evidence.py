@@ -103,8 +103,14 @@ def test_a_mistake_is_shown_on_a_case_where_it_shows():
 @pytest.mark.parametrize("instead", ["raise RuntimeError", "return ValueError", "return None  # "])
 def test_the_wrong_kind_of_refusal_costs_only_its_own_part(instead):
     report = card("solve_primal", edited("solve_primal", ("raise ValueError", instead)))
-    assert (report.score, report.mistakes) == (3, ["other_refusal"])
+    assert (report.score, report.mistakes) == (3, ["other_refusal"] * ("Error" in instead))
     assert "raise ValueError" in report.text()
+
+
+def test_a_crash_is_not_taken_for_a_refusal():
+    assert (
+        card("solve_primal", edited("solve_primal", ("= np.zeros", "= np.zeroes"))).mistakes == []
+    )
 
 
 def test_a_keyword_only_parameter_is_told_what_line_to_use():

@@ -21,9 +21,8 @@ class Primal(Rule):
     def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
         result = function(*inputs.values())
         if isinstance(result, BaseException):
-            raise Malformed(
-                f"Your function returns a `{type(result).__name__}`, and does not raise it."
-            )
+            text = f"Your function returns a `{type(result).__name__}`, and does not raise it."
+            raise Malformed(text, OTHER_REFUSAL)
         pieces = []
         shapes = (inputs["X"].shape[1:], ())
         for (name, value), shape in zip(self.unpack(result).items(), shapes, strict=True):
@@ -48,11 +47,13 @@ class Primal(Rule):
         self, case: Case, error: dict[str, Any], text: str, aspects: list[str]
     ) -> Iterator[Fault]:
         refuses = error["type"] == "ValueError"
+        on_purpose = error.get("operation") == RAISE or error.get("symptom") == OTHER_REFUSAL
         if case.facts.get("optimum") is not None:
-            on_purpose = refuses and error.get("operation") == RAISE
-            yield from (Fault(aspect, text, FALSE_REFUSAL * on_purpose) for aspect in aspects)
+            symptom = FALSE_REFUSAL if refuses and on_purpose else ""
+            yield from (Fault(aspect, text, symptom) for aspect in aspects)
         elif not refuses:
-            yield Fault("refusal", text, OTHER_REFUSAL)
+            text += " No boundary separates these points, so it should `raise ValueError`."
+            yield Fault("refusal", text, OTHER_REFUSAL if on_purpose else "")
 
 
 def _shortcoming(got: np.ndarray, best: np.ndarray, case: Case, tolerance: float) -> str:

@@ -209,17 +209,20 @@ def _step_symptoms(
 ) -> list[str]:
     """The fewest known slips that together give these steps."""
     rate, reg, size = inputs["learning_rate"], inputs["reg"], inputs["batch_size"]
-    signs = [("", -1), ("uphill", 1)]
-    rates = [("", rate), ("no_rate", 1)]
-    means = [("", 1), ("averaged_again", 1 / size), ("summed_again", size)]
-    penalties = [("", 0), ("penalty_again", 2 * reg), ("penalty_again", reg)]
-    origins = [("", 1), ("replaced", 0)]
+    # Each list holds the right value of one factor in a step, and then the known wrong ones.
+    factors: list[list[tuple[str, float]]] = [
+        [("", -1), ("uphill", 1)],
+        [("", rate), ("no_rate", 1)],
+        [("", 1), ("averaged_again", 1 / size), ("summed_again", size)],
+        [("", 0), ("penalty_again", 2 * reg), ("penalty_again", reg)],
+        [("", 1), ("replaced", 0)],
+    ]
     fitting = []
-    for choice in product(signs, rates, means, penalties, origins):
-        names, (sign, length, mean, penalty, origin) = zip(*choice, strict=True)
+    for choice in product(*factors):
+        sign, length, mean, penalty, origin = (value for _, value in choice)
         moved = origin * before + sign * length * (mean * dW + penalty * before)
         if all(same(*pair, tolerance) for pair in zip(after, moved, strict=True)):
-            fitting.append([name for name in names if name])
+            fitting.append([name for name, _ in choice if name])
     slips = min(fitting, key=len, default=[])
     # Once the weights are thrown away, a step has no direction to be wrong about.
     return [name for name in slips if name != "uphill" or "replaced" not in slips]
