@@ -15,7 +15,7 @@ EXAMPLE = "2027-01-15 23:59"
 YEARS = range(1990, 2200)
 CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 # From 9:00-10:00 to 17:00 - 18:00, as against an offset such as 23:59-05:00 or 9:00 -10:00.
-RANGE = re.compile(r"(?<![\dT:])(\d\d?):\d\d(?:-|( ?- ))(\d\d?):\d\d")
+RANGE = re.compile(r"(?<![\dT:])(\d\d?):\d\d(?:-|( ?- ))(\d\d?)(?!\d)")
 
 
 def find_zone(name: str) -> ZoneInfo:
@@ -56,18 +56,24 @@ def parse_time(text: str) -> datetime:
     plain = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", plain)
     if _holds_two_times(plain):
         raise CourseError(f"{text!r} holds two times. Give one, like {EXAMPLE}.")
+    one: datetime | None
+    other: datetime | None
     try:
         one, other = _both_readings(plain)
     except (ValueError, OverflowError):
         one = other = _in_another_language(plain)
-    if not (one and other and one.year in YEARS):
-        raise CourseError(f"Cannot read {text!r} as a time of this era. Write it like {EXAMPLE}.")
+    # dateutil would read 15-16 Jan 2027 as in 2015, at 20:27.
+    years = re.findall(r"\b20\d\d\b", plain)
+    if not (one and other and one.year in YEARS) or (years and str(one.year) not in plain):
+        raise CourseError(f"Cannot read {text!r} as a time. Write it like {EXAMPLE}.")
     if one.date() != other.date():
         raise CourseError(f"{text!r} could mean more than one day. Write it like {EXAMPLE}.")
     return one if one == other else one.replace(hour=23, minute=59, second=59)
 
 
 def _holds_two_times(text: str) -> bool:
+    if re.search(r" \d\d?-\d\d?$", text):
+        return True
     if match := RANGE.search(text):
         return bool(match[2]) or len(match[3]) == 1 or int(match[3]) >= int(match[1])
     return len(CLOCK.findall(re.sub(r"(?<![mM])[+-]\d\d?:\d\d$", "", text))) > 1

@@ -31,7 +31,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Entry:
+class GradedWork:
     files: str
     details: dict[str, Any]
     timestamp: datetime | None
@@ -89,11 +89,15 @@ def graded_from(db: sqlite3.Connection, lesson: str) -> dict[str, tuple[str, str
     return {student: (files, checks) for student, files, checks in rows}
 
 
-def read_entries(db: sqlite3.Connection, lesson: str, only: str | None = None) -> dict[str, Entry]:
+def read_entries(
+    db: sqlite3.Connection, lesson: str, only: str | None = None
+) -> dict[str, GradedWork]:
     where = "WHERE a.name = :lesson" + ("" if only is None else " AND s.student_id = :only")
     values = {"lesson": lesson, "only": only}
     entries = {
-        student: Entry(files, json.loads(details), sent and datetime.fromisoformat(sent), late or 0)
+        student: GradedWork(
+            files, json.loads(details), sent and datetime.fromisoformat(sent), late or 0
+        )
         for student, files, details, sent, late in db.execute(
             f"SELECT student_id, files, details, timestamp, late_submission_penalty {ENTRIES} "
             + where,
@@ -175,7 +179,7 @@ def save_timestamps(
     )
 
 
-def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> Entry | None:
+def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> GradedWork | None:
     """Writes automatic scores, and never a marker's. Returns the entry as it was before."""
     before = read_entries(db, lesson, verdict.student).get(verdict.student)
     notebook = _submitted_notebook(db, lesson, verdict.student)
@@ -211,7 +215,7 @@ def save_verdict(db: sqlite3.Connection, lesson: str, verdict: Verdict) -> Entry
     return before
 
 
-def _stopgap_marks(before: Entry, verdict: Verdict) -> list[str]:
+def _stopgap_marks(before: GradedWork, verdict: Verdict) -> list[str]:
     """Marks that settled a file which could not be graded, now that another has replaced it."""
     if not before.details["review"] or before.files == verdict.files:
         return []
@@ -222,7 +226,7 @@ def _stopgap_marks(before: Entry, verdict: Verdict) -> list[str]:
     ]
 
 
-def _marks_in_doubt(before: Entry, verdict: Verdict) -> list[str]:
+def _marks_in_doubt(before: GradedWork, verdict: Verdict) -> list[str]:
     """Marks that were given to something other than what is there now."""
     old, new = before.details["answers"], verdict.details["answers"]
     return [

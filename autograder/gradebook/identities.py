@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
 from autograder.gradebook.names import could_be_one, folded, slug, spellings, squashed
-from autograder.gradebook.roster import Key, Roster, Student
+from autograder.gradebook.roster import Identifier, Roster, Student
 
 NUMBERING_SYSTEMS = ("canvas", "brightspace")  # Each gives a person one number for good.
 
@@ -31,7 +31,7 @@ class Person:
     from_sheet: bool = False
 
     @property
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[Identifier]:
         """The surest first."""
         is_login = self.system in ("folder", "blackboard", "list")
         keys = [("folder" if is_login else self.system, self.id), ("email", self.email)]
@@ -91,7 +91,9 @@ def identify(roster: Roster, people: list[Person], rename: bool = False) -> Iden
     return found
 
 
-def learn(student: Student, person: Person, rename: bool = False, but: Iterable[Key] = ()) -> None:
+def learn(
+    student: Student, person: Person, rename: bool = False, but: Iterable[Identifier] = ()
+) -> None:
     for key in {*person.keys}.difference(but):
         student.keys[key] = (person.lesson if key[0] == "moodle" else "") or student.keys.get(
             key, ""
@@ -120,7 +122,7 @@ class Matcher:
         ]
         self._group_names = {*map(squashed, set(groups))} - {""}
         self._taken = {name.casefold() for name in (*roster.students, *roster.aliases)}
-        self._by_key: dict[Key, list[str]] = defaultdict(list)
+        self._by_key: dict[Identifier, list[str]] = defaultdict(list)
         self._by_spelling: dict[str, set[str]] = defaultdict(set)
         for student in roster.students.values():
             own = [student.id, *student.known_in("id")]
@@ -134,7 +136,7 @@ class Matcher:
             for name in (*student.names, *mailboxes, student.id):
                 self._by_spelling[squashed(name)].add(student.id)
 
-    def _having(self, key: Key) -> list[Student]:
+    def _having(self, key: Identifier) -> list[Student]:
         ids = dict.fromkeys(map(self.roster.owner, self._by_key.get(key, ())))
         return [self.roster.students[student] for student in ids]
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 
@@ -49,7 +49,11 @@ def folded(name: str) -> str:
 class GroupNames:
     """Finds a group by what an LMS has made of its name in a file's."""
 
-    SPELLINGS = (folded, lambda name: " ".join(words(name)), squashed)
+    SPELLINGS: tuple[Callable[[str], str], ...] = (
+        folded,
+        lambda name: " ".join(words(name)),
+        squashed,
+    )
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names: dict[tuple[int, str], set[str]] = defaultdict(set)

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -11,7 +12,7 @@ from autograder.gradebook.names import spellings, squashed
 
 # A system and what it calls somebody: "canvas", "moodle", "brightspace", "login", "email" or
 # "folder". "name" is a spelling in a download, and "id" one that was joined to this student.
-Key = tuple[str, str]
+Identifier = tuple[str, str]
 Groups = dict[str, set[str]]  # The members of each, by its name.
 NO_LESSON = ""  # Under it are the groups that a list named, and that share no work so far.
 
@@ -26,7 +27,7 @@ class Student:
     section: str = ""
     dropped: bool = False
     # With its lesson where that is known, since Moodle numbers people afresh in each assignment.
-    keys: dict[Key, str] = field(default_factory=dict)
+    keys: dict[Identifier, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -50,11 +51,12 @@ class Roster:
 
     def __init__(self, db: sqlite3.Connection, course: Course) -> None:
         self.students: dict[str, Student] = {}
-        for *texts, dropped, keys in db.execute(
+        for *details, dropped, keys in db.execute(
             """SELECT id, first_name, last_name, email, lms_user_id, section, dropped, keys
             FROM student LEFT JOIN svm_student USING (id)"""
         ):
-            student = Student(*(text or "" for text in texts))
+            texts: list[Any] = [text or "" for text in details]
+            student = Student(*texts)
             student.dropped = bool(dropped)
             student.keys = {(kind, value): at for kind, value, at in json.loads(keys or "[]")}
             self.students[student.id] = student

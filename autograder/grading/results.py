@@ -8,7 +8,7 @@ from typing import Any, Literal
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook, snapshot
 from autograder.gradebook.deadlines import Deadline, Lateness, apply_late_penalties, deadlines_in
-from autograder.gradebook.entries import Entry, Mark, graded_lessons, read_entries
+from autograder.gradebook.entries import GradedWork, Mark, graded_lessons, read_entries
 from autograder.gradebook.marks_rubrics import follow_lesson
 from autograder.gradebook.roster import Roster, Student
 from autograder.grading.exercise_result import ExerciseResult
@@ -16,7 +16,6 @@ from autograder.notebooks.lesson import Lesson
 from autograder.submissions.credit import Credit, credit
 from autograder.submissions.records import Arrival, Record
 from autograder.submissions.survey import Submission, Survey, survey_submitted
-from autograder.times import loaded
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing"]
 
@@ -134,8 +133,8 @@ def _held(result: Result, credited: Credit) -> Result:
             f"Say which counts with `svm-course choose {lesson} ID`."
         )
     elif record and record.is_tied:
-        reason = "Two downloads hold different work, and neither is the later."
-        advice = "Download it again and collect that."
+        reason = "Two downloads hold different work, and it is not clear which is the later."
+        advice = "Download it again, with any worksheet, and collect that."
     elif record and record.is_draft and not record.received:
         reason = "This is a draft in Moodle, and was not submitted."
         advice = f"To accept it, run `svm-course received {lesson} {student} TIME`."
@@ -158,7 +157,7 @@ def _result(
     student: str,
     lesson: Lesson,
     deadline: Deadline,
-    entry: Entry | None,
+    entry: GradedWork | None,
     submission: Submission | None,
 ) -> Result:
     full_marks = sum(cell.points for cell in lesson.cells if cell.has_points)
@@ -166,16 +165,15 @@ def _result(
     # Work that could not be graded, and was then taken away, was in effect never handed in.
     if submission is None and (entry is None or not entry.has_scores):
         return replace(result, lateness=deadline.lateness(student, None))
-    arrival = submission.arrival if submission else Arrival(entry and entry.timestamp)
+    arrival = submission.arrival if submission else Arrival(entry.timestamp if entry else None)
     record = arrival.record
-    collected = loaded(record.collected) if record and record.collected else None
     result = replace(
         result,
         status="needs_review",
         timestamp=arrival.sent,
         notes=tuple(record.notes if record else ()),
         instructor_notes=arrival.problems,
-        lateness=deadline.lateness(student, arrival.sent, collected, record and record.late),
+        lateness=arrival.lateness(deadline, student),
         record=record,
     )
     if entry is None or (submission and submission.digest != entry.files):
@@ -200,7 +198,7 @@ def _noted(result: Result, notes: list[str], instructor_notes: list[str]) -> Res
     )
 
 
-def _scored(result: Result, lesson: Lesson, entry: Entry) -> Result:
+def _scored(result: Result, lesson: Lesson, entry: GradedWork) -> Result:
     exercises, written, marks, doubts = {}, {}, {}, []
     for place, cell in enumerate(lesson.cells):
         if not cell.has_points:

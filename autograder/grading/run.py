@@ -15,7 +15,7 @@ from autograder.course import PACKAGE_ROOT, Course
 from autograder.gradebook.database import Gradebook, open_gradebook, register, transaction
 from autograder.gradebook.deadlines import apply_late_penalties
 from autograder.gradebook.entries import (
-    Entry,
+    GradedWork,
     Verdict,
     graded_from,
     graded_lessons,
@@ -211,7 +211,7 @@ def _save(db: Gradebook, lesson: Lesson, verdicts: Iterable[Verdict], summary: R
         flush()
 
 
-def _total(graded: Entry | Verdict) -> float | None:
+def _total(graded: GradedWork | Verdict) -> float | None:
     if graded.details["review"]:
         return None
     return round(sum(result["score"] for result in graded.details["exercises"].values()), 4)

@@ -31,7 +31,11 @@ def reach_verdicts(
     settled: deque[Verdict] = deque()
 
     def conclude(submission: Submission, choice: Choice, scores: Scores) -> None:
-        scores = replace(scores, notes=(*choice.notes, *scores.notes))
+        scores = replace(
+            scores,
+            notes=(*choice.notes, *scores.notes),
+            instructor_notes=(*choice.instructor_notes, *scores.instructor_notes),
+        )
         try:
             write_marker_copy(course, submission.student, lesson, choice.rebuilt, scores)
         except OSError:

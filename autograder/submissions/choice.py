@@ -18,6 +18,7 @@ class Choice:
     rebuilt: Rebuilt | None = None
     notes: tuple[str, ...] = ()
     review: tuple[str, ...] = ()
+    instructor_notes: tuple[str, ...] = ()
 
 
 def choose(lesson: Lesson, submission: Submission) -> Choice:
@@ -41,20 +42,20 @@ def choose(lesson: Lesson, submission: Submission) -> Choice:
     usual = f"{lesson.name}.ipynb"
     best = max(readable, key=lambda file: (len(readable[file].work), file.name == usual))
     rebuilt = readable[best]
-    review = [*rebuilt.review]
+    review, advice = [*rebuilt.review], []
     if rivals := [file for file in readable if not readable[file].work <= rebuilt.work]:
-        review.append(
-            f"{_names([best, *rivals])} hold different answers. Remove all but the one to grade, "
-            "and grade again."
-        )
+        review.append(f"{_names([best, *rivals])} hold different answers.")
+        advice.append("Remove all but the one to grade, and grade again.")
     strays = [file for file in submission.files if file.lesson == lesson.name and file not in own]
     if strays and not rebuilt.work:
         review.append(
             f"{_names([best])} has no answers, but the folder `{text(strays[0].folder)}` holds "
-            "another notebook of this lesson. Remove the one that is not meant."
+            "another notebook of this lesson."
         )
+        advice.append("Remove the one that is not meant, and grade again.")
     if damaged:
-        review += [*damaged, f"That may be newer than {_names([best])}. If not, remove it."]
+        review += [*damaged, f"That may be newer than {_names([best])}."]
+        advice.append("If the damaged file is not the newer, remove it and grade again.")
     notes = []
     if best.folder != lesson.name:
         place = f"the folder `{text(best.folder)}`" if best.folder else "no lesson's folder"
@@ -65,7 +66,7 @@ def choose(lesson: Lesson, submission: Submission) -> Choice:
         notes.append(f"{_names([best])} was graded. It has all the work of {_names(copies)}.")
     if others := [file for file in submission.files if file.digest and file not in own]:
         notes.append(f"Not graded for this lesson: {_names(others)}.")
-    return Choice(rebuilt, tuple(notes), tuple(review))
+    return Choice(rebuilt, tuple(notes), tuple(review), tuple(advice))
 
 
 def _why_there_is_none(submission: Submission) -> str:

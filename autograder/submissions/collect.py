@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.deadlines import read_deadlines
+from autograder.gradebook.deadlines import Lateness, read_deadlines
 from autograder.gradebook.identities import Identified, Person, identify
 from autograder.gradebook.names import could_be_one, squashed
 from autograder.gradebook.roster import Roster, Student
@@ -27,7 +27,7 @@ from autograder.submissions.enrolment import (
 )
 from autograder.submissions.filing import OLDER, LessonFiling
 from autograder.submissions.lms_sheets import MoodleSheet
-from autograder.submissions.records import Record
+from autograder.submissions.records import Arrival, Record, read_arrival
 from autograder.submissions.schedule import settle_times
 from autograder.submissions.unpacking import Unpacker
 
@@ -39,6 +39,12 @@ BY_NAME = "These were recognised by their names alone, each of which fits one st
 NOT_REPLACED = (
     "What was collected before is the later work, and stays the one to grade. This copy is in "
     "attempts/. To grade it all the same, copy its notebook over the one in submitted/."
+)
+DRAFT = "These are drafts that were not submitted. Accept one with `svm-course received`:"
+TIED = "Nothing says which download has the later work of these. Download it again:"
+NO_TIME = (
+    "These may be late and have no time, so their grades are not final. Give Moodle's worksheet "
+    "with --sheet, or each time with `svm-course received`:"
 )
 DROPPED = "These have dropped the course. Their work is kept, and is not graded:"
 UNLISTED = "These are not in the worksheet, so they have no time. Download it again:"
@@ -104,13 +110,15 @@ def collect(
                 outcome = collection.outcomes[student, name] = filing.receive(attempts)
                 if outcome == OLDER:
                     collection.remarks[NOT_REPLACED].append(f"{student}/{name}")
-                for note in kept.notes if (kept := Record.read(filing.folder)) else ():
-                    collection.remarks[note].append(student)
         adopt_named_groups(course)
         by_student = dict(zip(identified.students, records, strict=True))
         _remark_on_people(collection, read_roster(course), by_student, sorter.assigned[-1])
         # Work that is graded already may have gained a time, and with it a penalty.
-        settle_times(course, {name for _, name in collection.outcomes})
+        deadlines = settle_times(course, {name for _, name in collection.outcomes})
+        for student, name in collection.outcomes:
+            arrival = read_arrival(course.submitted / student / name)
+            for remark in _remarks_on(arrival, arrival.lateness(deadlines[name], student)):
+                collection.remarks[remark].append(student)
     return collection
 
 
@@ -130,6 +138,17 @@ def _remark(collection: Collection, identified: Identified) -> None:
     for remark, students in ((BY_NAME, identified.by_name), (NAMESAKE, identified.namesakes)):
         for student in students:
             collection.remarks[remark].append(student)
+
+
+def _remarks_on(arrival: Arrival, lateness: Lateness) -> Iterator[str]:
+    if record := arrival.record:
+        yield from record.notes
+        if record.is_draft and not record.received:
+            yield DRAFT
+        if record.is_tied:
+            yield TIED
+    if lateness.is_open:
+        yield NO_TIME
 
 
 def _remark_on_people(

@@ -55,8 +55,10 @@ def sort_out(
     safe = [entry for entry in entries if not _is_unsafe(entry)]
     canvas = CanvasNames(safe, lessons, known_in_canvas, is_certain=lms == "canvas")
     readers = _readers(safe, canvas)
-    if lms is None and (lms := _convention(safe, readers)) == "canvas":
-        canvas.check_is_canvas()
+    if lms is None:
+        lms = _convention(safe, readers)
+        if lms == "canvas":
+            canvas.check_is_canvas()
     if lms == "canvas":
         canvas.check_readings()
     owner_of = readers.get(lms) or plain_reader(safe, lessons, zipped)

@@ -37,14 +37,15 @@ def credit(db: Gradebook, roster: Roster, survey: Survey, lesson: str) -> dict[s
         for member in members:
             groups_of[member].append(name)
 
-    own, shared = defaultdict(list), defaultdict(list)
+    own: dict[str, list[str]] = defaultdict(list)
+    shared: dict[str, list[str]] = defaultdict(list)
     for holder in sorted({*submitted, *is_marked}):
         student = roster.owner(holder)
         record = submitted[holder].arrival.record if groups and holder in submitted else None
         named = record and by_name.find(record.name)
         if not named and student in stand_ins:
             named = by_name.find(roster.students[student].label)
-        names = [named] if named else groups_of[student]
+        names: tuple[str, ...] = (named,) if named else tuple(groups_of[student])
         (shared[names[0]] if len(names) == 1 else own[student]).append(holder)
 
     def choose(holders: list[str], group: str = "") -> tuple[str, ...]:

@@ -16,10 +16,17 @@ from autograder.times import parse_time
 
 LOGIN_TITLES = ("SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Username")
 EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
-# Moodle's words for these two columns. Its other columns are found by their places.
+# Moodle's words for these columns. Its other columns are found by their places.
 STATUS_TITLES = (
     *("Status", "Statut", "Estado", "Estatus", "Estat", "Stato", "Stav", "Tila", "Durum"),
     *("Állapot", "Stare", "Статус", "Κατάσταση", "状态", "狀態", "ステータス", "상태"),
+)
+DUE_TITLES = (
+    "Due date",
+    "Fälligkeitsdatum",
+    "Date de remise",
+    "Fecha de entrega",
+    "Data de entrega",
 )
 GROUP_TITLES = (
     *("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep", "Grupp", "Grup", "Grupa", "Ryhmä"),
@@ -152,7 +159,7 @@ class MoodleSheet(Sheet):
         columns = _grade_columns(titles)
         assert columns is not None
         self.grade_column, modified = columns
-        self._maximum = table.column("Maximum grade")
+        self._maximum, self._due = table.column("Maximum grade"), table.column(*DUE_TITLES)
         stem = _split(titles[modified])[0]
         self._sent = next(
             (c for c, title in enumerate(titles) if c != modified and _split(title)[0] == stem),
@@ -209,6 +216,11 @@ class MoodleSheet(Sheet):
         return status.startswith("draft") or status.endswith(")")
 
     def extension(self, row: Row) -> datetime | None:
+        """One that was granted, or else the due date, which is listed if some have their own."""
+        own = row[self._due]
+        return self._granted(row) or (self._time(row, own) if re.search(r"\d", own) else None)
+
+    def _granted(self, row: Row) -> datetime | None:
         """`Extension granted until: …` comes last, and is the one remark with a date."""
         remark = self._status_parts(row)[-1]
         if not re.search(r"(?<!\d)\d{4}(?!\d)", remark):

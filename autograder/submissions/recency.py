@@ -40,8 +40,12 @@ def latest(records: list[Record], lesson: str, zone: tzinfo) -> list[Record]:
         # Moodle's times come from a worksheet, which may be older or newer than the download.
         if systems != {"moodle"}:
             keep(sent)
+        last = max(records, key=sent) if all(map(sent, records)) else None
         keep(lambda record: record.packed, within=SAME_DOWNLOAD)
         keep(sent)
+        if last and sent(last) > sent(records[0]):
+            # The worksheets and the files' own times contradict each other.
+            return sorted([last, *records], key=lambda record: record.digest)
     keep(lambda record: record.downloaded or loaded(record.collected or "1970-01-01").timestamp())
     keep(lambda record: record.packed)
     return sorted(records, key=lambda record: record.digest)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.gradebook.deadlines import Deadline, Lateness
 from autograder.gradebook.identities import Person, is_plain_id
 from autograder.times import loaded, nbgrader_timestamp, read_timestamp
 
@@ -83,6 +84,13 @@ class Arrival:
     sent: datetime | None = None  # In UTC without a zone, as nbgrader keeps it.
     record: Record | None = None
     problems: tuple[str, ...] = ()  # For the instructor.
+
+    def lateness(self, deadline: Deadline, student: str) -> Lateness:
+        if not (self.record and self.record.collected):
+            return deadline.lateness(student, self.sent)
+        return deadline.lateness(
+            student, self.sent, loaded(self.record.collected), self.record.late
+        )
 
 
 def read_arrival(folder: Path) -> Arrival:

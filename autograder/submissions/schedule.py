@@ -99,7 +99,7 @@ def set_received(course: Course, lesson: str, student: str, when: str) -> dateti
         if lesson in handed_in_by(db, holder):
             save_timestamps(db, lesson, {holder: sent})
         else:
-            before = arrival.sent and stored(arrival.sent)
+            before = stored(arrival.sent) if arrival.sent else None
             history.record(db, holder, lesson, "time", before, stored(sent))
     settle_times(course, [lesson])
     return sent

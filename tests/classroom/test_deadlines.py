@@ -1,6 +1,7 @@
 """Penalties, from the LMS's download through real grading to both exports."""
 
 import csv
+import json
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -233,3 +234,30 @@ def test_a_stale_worksheet_is_noticed_and_then_corrected(course, run, graded, ex
     for path in (right, stale):
         graded(files, "--sheet", path)
         assert exported() == {"ann": 9}
+
+
+def test_a_time_that_the_first_release_recorded_survives_collecting_again(
+    course, run, graded, exported, download
+):
+    files = {"ann_LATE_1_91_a.ipynb": work()}
+    run(*DUE)
+    assert "may be late" in run("collect", download(files))
+    path = course.submitted / "ann-1" / ONE / "collected.json"
+    record = json.loads(path.read_bytes()) | {"sent": "2021-03-15T13:00:00+00:00"}
+    newer = ("resent", "received", "is_draft", "packed", "downloaded", "is_tied")
+    path.write_text(json.dumps({key: record[key] for key in record.keys() - newer}))
+    graded(files)
+    run("due", "1", "--timezone", "America/New_York")
+    assert exported() == {"ann-1": 6}
+
+
+def test_a_due_date_that_moodle_overrides_is_an_extension(run, graded, exported, sheet):
+    text = (
+        "Identifier,Due date,Grade,Last modified (submission),Last modified (grade)\n"
+        "Participant 1,13 March 2021 23:59,,14 March 2021 10:00,-\n"
+        "Participant 2,20 March 2021 23:59,,14 March 2021 10:00,-\n"
+    )
+    run(*DUE)
+    files = {f"{name}_assignsubmission_file/a.ipynb": work() for name in ("Ann_1", "Bo_2")}
+    graded(files, "--sheet", sheet(text))
+    assert exported() == {"ann": 7, "bo": 8}

@@ -125,3 +125,16 @@ def test_any_order_gives_each_student_their_latest_work(tmp_path_factory, thorou
             assert notebooks == ([work(lesson, f"{email[1]} {upload[1]}")] if upload else [])
 
     check()
+
+
+def test_downloads_that_cannot_be_put_in_order_wait_for_a_fresh_one(run, tmp_path):
+    def take(day, version, sheet_day):
+        uploads = {(ONE, 0, sheet_day): version}
+        path = write_download(tmp_path / "a.zip", "moodle", {(ONE, 0, 0): version}, ONE, day)
+        return run("collect", path, "--sheet", write_worksheet(tmp_path / "a.csv", uploads, ONE, 2))
+
+    take(0, "a", sheet_day=1)
+    assert "Download it again" in take(1, "b", sheet_day=0)
+    assert "not clear which is the later" in run("export")
+    take(2, "b", sheet_day=2)
+    assert "not clear" not in run("export")
