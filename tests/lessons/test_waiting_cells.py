@@ -125,6 +125,6 @@ def test_every_right_answer_works_in_the_experiments(lesson):
     for answers in zip_longest(*(other_answers(name, lesson) for name in awaited)):
         tried = {name: answer for name, _, answer in filter(None, answers)}
         labels = {name: label for name, label, _ in filter(None, answers)}
-        cells = [source for source in run.waiting if waits_for(source) & tried.keys()]
+        cells = [source for source in run.waiting if waits_for(source, run.names) & tried.keys()]
         troubles += [f"With {labels}:\n{text}" for text in run.troubles(cells, run.models | tried)]
     assert not troubles, "\n".join(troubles)
