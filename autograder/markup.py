@@ -125,7 +125,7 @@ def _rendered(text: str, by: Writer, attachments: Mapping[str, Any] | None) -> M
         html = re.sub(r"</h\d>", "</strong></p>", re.sub(r"<h\d>", "<p><strong>", html))
         # Those that are left were placed with HTML, which is shown as text.
         html += "".join(f'<p><img alt="A picture" src="{p}"></p>' for p in pictures.values())
-    return Markup(_cleaner(by).clean(html))
+    return Markup(_cleaner(by).clean(html.encode(errors="replace").decode()))
 
 
 def _cut(text: str) -> str:

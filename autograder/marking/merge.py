@@ -1,9 +1,11 @@
 """Takes back the file that an assistant's pack saves."""
 
 import json
+import unicodedata
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -82,6 +84,16 @@ def _both(answer: Answer, offered: Marking, worth: dict[str, float], marker: str
     return f"{marker} gave {theirs}{comments}. It keeps {kept}{by}."
 
 
+def checksum(marks: Any) -> int:
+    """Of the content alone, whatever an editor or a mail program does to its layout."""
+    text = json.dumps(marks, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return zlib.adler32(unicodedata.normalize("NFC", text).encode())
+
+
+def _as_javascript_writes(number: str) -> float:
+    return int(float(number)) if float(number).is_integer() else float(number)
+
+
 def _read_file(path: Path) -> tuple[str, dict[tuple[str, str], tuple[Marking, float]]]:
     """The pack's id, and by question and submission each mark and when it was given."""
     if path.stat().st_size > LARGEST_FILE:
@@ -92,10 +104,8 @@ def _read_file(path: Path) -> tuple[str, dict[tuple[str, str], tuple[Marking, fl
             f"{path} is a page, and holds no marks. Ask for the file that “Save marks” makes."
         )
     try:
-        saved = json.loads(content)
-        # As the page wrote it, whatever an editor or a mail program has done to the spacing.
-        text = json.dumps(saved["marks"], ensure_ascii=False, separators=(",", ":"))
-        if zlib.adler32(text.encode()) != saved["checksum"]:
+        saved = json.loads(content, parse_float=_as_javascript_writes)
+        if checksum(saved["marks"]) != saved["checksum"]:
             raise ValueError
         return str(saved["pack"]), {
             (row["question"], row["id"]): (read_marking(row["marking"]), float(row["changed"]))
@@ -103,5 +113,5 @@ def _read_file(path: Path) -> tuple[str, dict[tuple[str, str], tuple[Marking, fl
         }
     except (ValueError, KeyError, TypeError, RecursionError, CourseError) as error:
         raise CourseError(
-            f"{path} is damaged, or is not a file of marks. Ask for it to be saved again."
+            f"{path} is damaged, was edited, or is no file of marks. Ask for it to be saved again."
         ) from error

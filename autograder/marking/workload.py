@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from autograder.course import Course
@@ -76,15 +77,21 @@ class Workload:
     def waiting(self) -> int:
         return sum(len(pile.waiting) for pile in self.piles)
 
+    @cached_property
+    def _lesson_words(self) -> set[str]:
+        return {*re.findall(r"[^\W_]+", " ".join(c.source for c in self.lesson.cells).casefold())}
+
     def without_names(self, text: str, holder: str) -> str:
-        """Hides a signature. A lone word stays, since Max and Sigma may belong to the answer."""
+        """Hides a signature. A name that is also one of the lesson's words stays, as Max would."""
         names = {holder}
         for person in self.people.get(holder, []):
-            parts = person.student_name.replace(",", " ").split()
-            names |= {person.student, person.student_name, " ".join(parts[1:] + parts[:1])}
+            names |= {person.student, person.student_name, *re.split("[, ]", person.student_name)}
         for name in sorted(names, key=len, reverse=True):
-            if len(name) > 4 and not name.isalpha() and name.casefold() in text.casefold():
-                text = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", HIDDEN_NAME, text)
+            if len(name) > (4 if name.isdigit() else 2) and name.casefold() not in self._lesson_words:
+                # Grant is not grant, but an id or a whole name is itself in any case.
+                pattern = re.escape(name) if name.isalpha() else f"(?i:{re.escape(name)})"
+                if name.casefold() in text.casefold():
+                    text = re.sub(rf"(?<![^\W_]){pattern}(?![^\W_])", HIDDEN_NAME, text)
         return text
 
 

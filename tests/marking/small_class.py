@@ -1,13 +1,13 @@
 """A graded class of seven, in a lesson of an instructor's own that has a rubric."""
 
 import json
-import zlib
 from dataclasses import asdict
 
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.marks import Marking, read_answers
 from autograder.grading.run import grade
 from autograder.lessons.samples import solved_notebook
+from autograder.marking.merge import checksum
 from autograder.marking.server import Requests
 from autograder.marking.workload import read_workload
 from tests.grading import courses
@@ -101,7 +101,6 @@ def marks_file(pack, points, changed=1):
         for question in data["questions"]
         for answer in question["answers"]
     ]
-    checksum = zlib.adler32(json.dumps(marks, ensure_ascii=False, separators=(",", ":")).encode())
     path = pack.with_name(f"{pack.stem}-{changed}.json")
-    path.write_text(json.dumps({"pack": data["key"], "marks": marks, "checksum": checksum}))
+    path.write_text(json.dumps({"pack": data["key"], "marks": marks, "checksum": checksum(marks)}))
     return path

@@ -68,6 +68,14 @@ def test_like_answers_stand_together_and_blank_ones_wait_for_nobody(course):
     assert "[name]" in shown and not any(student in shown for student in order)
 
 
+def test_a_signature_is_hidden_and_the_answer_is_not(course):
+    workload = read_workload(course, OWN)
+    workload.people["benno"] = [replace(workload.people["benno"][0], student_name="Grant Linear")]
+    text = "I grant that it is Linear. Grant (benno), GRANT LINEAR"
+    hidden = "I grant that it is Linear. [name] ([name]), [name]"
+    assert workload.without_names(text, "benno") == hidden
+
+
 @given(st.lists(st.text("ab $.", max_size=6), max_size=12))
 def test_the_order_has_each_answer_once(texts):
     with pytest.MonkeyPatch.context() as patch:

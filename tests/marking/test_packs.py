@@ -102,7 +102,7 @@ def test_a_damaged_or_foreign_file_changes_nothing(course, mark, spoil, cause):
 def test_a_file_that_an_editor_saved_again_is_taken(course, mark, encoding):
     mark(OWN, "--split", "Ann")
     path = marks_file(*packs_of(course), 1)
-    text = json.dumps(json.loads(path.read_text()), indent=2, ensure_ascii=False)
+    text = json.dumps(json.loads(path.read_text()), indent=2, sort_keys=True, ensure_ascii=False)
     path.write_text(text, encoding=encoding, newline="\r\n")
     assert mark(OWN, "--merge", path).exit_code == 0
     assert answers_of(course)["benno"].marking.comments == ("Très bien.",)

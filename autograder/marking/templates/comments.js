@@ -15,7 +15,11 @@ function usesOf(question) {
 // The comments by key. One that nobody has gives up its key when the page is next opened.
 function bankOf(question, uses = usesOf(question)) {
   const name = `comments ${question.name}`;
-  if (!banks.has(name)) banks.set(name, (memory.get(name) ?? []).map((t) => (uses.has(t) ? t : null)));
+  if (!banks.has(name))
+    banks.set(
+      name,
+      (memory.get(name) ?? []).map((t) => (uses.has(t) ? t : null)),
+    );
   const bank = banks.get(name);
   const known = new Set(bank);
   const added = [...uses.keys()].filter((text) => !known.has(text) && text.trim());
@@ -56,7 +60,9 @@ function commentForKey(question, event) {
 }
 
 const face = (text) =>
-  drawnComments.has(text) ? make("span", { innerHTML: drawnComments.get(text) }) : make("span", {}, text);
+  drawnComments.has(text)
+    ? make("span", { innerHTML: drawnComments.get(text) })
+    : make("span", {}, text);
 
 function commentItems(question, given, sought) {
   const uses = usesOf(question);

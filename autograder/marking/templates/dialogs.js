@@ -29,7 +29,11 @@ function openEditor(title, subject, boxes, reach, save) {
 
 function editComment(question, old) {
   const reach = `This changes the ${counted(usesOf(question).get(old) ?? 0, "answer")} with this comment.`;
-  const box = { label: "Markdown and TeX work. Empty it to remove the comment.", value: old, rows: 4 };
+  const box = {
+    label: "Markdown and TeX work. Empty it to remove the comment.",
+    value: old,
+    rows: 4,
+  };
   openEditor("Reword a comment", old, [box], reach, async (typed) => {
     const wording = asComment(typed);
     const holders = question.answers.filter(({ marking }) => marking.comments.includes(old));
@@ -49,9 +53,15 @@ function editLine(question, item) {
   const boxes = [
     { label: "Points. Below 0, it is a deduction.", value: line.points },
     { label: "What the marker sees", value: line.text, rows: 3 },
-    { label: "What students see, with a tick or a cross. Leave the answer out.", value: line.feedback, rows: 2 },
+    {
+      label: "What students see, with a tick or a cross. Leave the answer out.",
+      value: line.feedback,
+      rows: 2,
+    },
   ];
-  const reach = item ? `New points change the ${counted(holders.length, "answer")} with this line.` : "";
+  const reach = item
+    ? `New points change the ${counted(holders.length, "answer")} with this line.`
+    : "";
   const title = item ? "Change a rubric line" : "Add a rubric line";
   openEditor(title, item?.id ?? question.name, boxes, reach, async (typed, text, feedback) => {
     const points = readPoints(typed, -question.points, question.points);
@@ -67,13 +77,22 @@ const openNotebook = (id) => window.open(`${DATA.formgrader}submissions/${id}/`,
 function reviewItems() {
   const item = (reasons, label, action) => {
     const onclick = () => ($("#reviews-dialog").close(), action());
-    return make("li", {}, make("div", {}, ...reasons), ...(action ? [make("button", { onclick }, label)] : []));
+    return make(
+      "li",
+      {},
+      make("div", {}, ...reasons),
+      ...(action ? [make("button", { onclick }, label)] : []),
+    );
   };
   const doubts = state.questions.flatMap((question, place) =>
     question.answers
       .filter(({ marking }) => marking.in_doubt)
       .map(({ id, doubt }) =>
-        item([`Question ${place + 1}: ${doubt ?? "Its mark waits to be confirmed."}`], "Show it", () => goTo(question.name, id)),
+        item(
+          [`Question ${place + 1}: ${doubt ?? "Its mark waits to be confirmed."}`],
+          "Show it",
+          () => goTo(question.name, id),
+        ),
       ),
   );
   const reviews = state.reviews.map(({ id, key, reasons }) => {
@@ -100,7 +119,11 @@ async function showMarkers() {
   const rows = (here.question?.means ?? []).map(([marker, answers, mean]) => {
     const bar = make("div", { className: "bar" });
     bar.style.width = `${(100 * mean) / (here.question.points || 1)}%`;
-    return make("tr", {}, ...[marker, answers, mean.toFixed(2), bar].map((cell) => make("td", {}, cell)));
+    return make(
+      "tr",
+      {},
+      ...[marker, answers, mean.toFixed(2), bar].map((cell) => make("td", {}, cell)),
+    );
   });
   $("#means").replaceChildren(...rows);
 }

@@ -7,7 +7,8 @@ const lastGiven = new Map();
 const steps = memory.get("steps") ?? [];
 
 const questionNamed = (name) => state.questions.find((question) => question.name === name);
-const waits = (question, { marking }) => marking.in_doubt || (question.points > 0 && !isGiven(marking));
+const waits = (question, { marking }) =>
+  marking.in_doubt || (question.points > 0 && !isGiven(marking));
 const waiting = (question) => question.answers.filter((answer) => waits(question, answer));
 
 function scoreOf(question, { ticks, points }) {
@@ -18,7 +19,9 @@ function scoreOf(question, { ticks, points }) {
 }
 
 function described({ question, marking }) {
-  const score = questionNamed(question) ? scoreOf(questionNamed(question), marking) : marking.points;
+  const score = questionNamed(question)
+    ? scoreOf(questionNamed(question), marking)
+    : marking.points;
   const comments = marking.comments.map((comment) => ` and “${comment}”`).join("");
   return `your ${score === null ? "change" : `mark of ${score}`}${comments}`;
 }
@@ -45,7 +48,8 @@ const address = () => `#${encodeURIComponent(here.question.name)}/${here.answer.
 
 function display(question, id, only = new Set()) {
   const answers = question?.answers ?? [];
-  const answer = answers.find((one) => one.id === id) ?? (question && waiting(question)[0]) ?? answers[0];
+  const answer =
+    answers.find((one) => one.id === id) ?? (question && waiting(question)[0]) ?? answers[0];
   const isTwin = (other) => other.work === answer.work && alike(other.marking, answer.marking);
   const group = answers.filter((other) => isTwin(other) && (!only.has(id) || only.has(other.id)));
   Object.assign(here, { question, answer, group });
@@ -94,7 +98,8 @@ function save(question, answers, marking) {
   const [ids, lines] = [answers, question.rubric].map((items) => items.map(({ id }) => id));
   store.save({ question: question.name, ids, work, lines, seen, marking });
   const isNewMark = !alike({ ...seen, comments: [] }, { ...marking, comments: [] });
-  for (const answer of answers) Object.assign(answer, { marking }, isNewMark && { marker: store.marker });
+  for (const answer of answers)
+    Object.assign(answer, { marking }, isNewMark && { marker: store.marker });
   return { question: question.name, ids, work, from: seen, to: marking };
 }
 
@@ -109,25 +114,34 @@ function change(parts) {
   draw();
 }
 
-const give = (ticks, points = null) => change({ ticks: ticks?.sort() ?? null, points, in_doubt: false });
-const toggled = (list, item) => (list.includes(item) ? list.filter((one) => one !== item) : [...list, item]);
+const give = (ticks, points = null) =>
+  change({ ticks: ticks?.sort() ?? null, points, in_doubt: false });
+const toggled = (list, item) =>
+  list.includes(item) ? list.filter((one) => one !== item) : [...list, item];
 const toggleLine = (item) => item && give(toggled(here.answer.marking.ticks ?? [], item.id));
 const toggleComment = (text) => change({ comments: toggled(here.answer.marking.comments, text) });
 
 function remember(step) {
   steps.push(step);
   steps.splice(0, steps.length - MOST_UNDONE);
-  memory.set("steps", steps.filter(({ answers }) => !answers));
+  memory.set(
+    "steps",
+    steps.filter(({ answers }) => !answers),
+  );
 }
 
 async function undo() {
   const step = steps.pop();
-  memory.set("steps", steps.filter(({ answers }) => !answers));
+  memory.set(
+    "steps",
+    steps.filter(({ answers }) => !answers),
+  );
   const question = questionNamed(step?.question);
   if (!question) return;
   if (step.ids) {
     const own = new Set(step.ids);
-    const isAsLeft = (one) => own.has(one.id) && one.work === step.work && alike(one.marking, step.to);
+    const isAsLeft = (one) =>
+      own.has(one.id) && one.work === step.work && alike(one.marking, step.to);
     const answers = question.answers.filter(isAsLeft);
     if (answers.length) save(question, answers, step.from);
     else announce("That was not undone, because the answer or its mark has changed since.");
@@ -140,7 +154,9 @@ async function undo() {
       const answer = question.answers.find((one) => one.id === id && one.work === work);
       if (!answer) continue;
       const now = answer.marking.comments;
-      const comments = [...new Set([...marking.comments, ...now.filter((t) => t !== step.wording)])];
+      const comments = [
+        ...new Set([...marking.comments, ...now.filter((t) => t !== step.wording)]),
+      ];
       save(question, [answer], { ...answer.marking, comments });
     }
     draw();
@@ -203,7 +219,9 @@ function draw() {
   drawHeader();
   $("main").hidden = !answer;
   $("#empty").hidden = Boolean(answer);
-  $("#empty").textContent = question ? "Nobody has answered this." : "This lesson has no written questions.";
+  $("#empty").textContent = question
+    ? "Nobody has answered this."
+    : "This lesson has no written questions.";
   if (!answer) return;
   for (const part of ["model", "guidance"]) fill(`#${part}`, question[part]);
   fill("#question", question.text);
@@ -235,7 +253,9 @@ function drawHeader() {
   replaceKeepingFocus($("#tabs"), tabs.length > 1 ? tabs : []);
   $("#left").textContent = all ? `${all.toLocaleString("en")} left` : "All marked";
   $("#progress").value = total ? 1 - all / total : 1;
-  const doubts = state.questions.flatMap((q) => q.answers.filter(({ marking }) => marking.in_doubt));
+  const doubts = state.questions.flatMap((q) =>
+    q.answers.filter(({ marking }) => marking.in_doubt),
+  );
   $("#review-count")?.replaceChildren(String(doubts.length + state.reviews.length || ""));
 }
 
@@ -243,10 +263,15 @@ function drawAnswer() {
   const { question, answer, group } = here;
   const text = store.text(question, answer);
   const place = question.answers.indexOf(answer) + 1;
-  const blank = '<p class="soft">Nothing is in the answer cell. Press N to see the whole notebook.</p>';
+  const blank =
+    '<p class="soft">Nothing is in the answer cell. Press N to see the whole notebook.</p>';
   $("#position").textContent = `Answer ${place} of ${question.answers.length}`;
-  $("#identical").textContent = group.length > 1 ? `${group.length} identical answers, marked as one` : "";
-  fill("#answer", text ? text.html || blank + text.elsewhere : '<p class="soft">Waiting for the server…</p>');
+  $("#identical").textContent =
+    group.length > 1 ? `${group.length} identical answers, marked as one` : "";
+  fill(
+    "#answer",
+    text ? text.html || blank + text.elsewhere : '<p class="soft">Waiting for the server…</p>',
+  );
   $("#doubt").hidden = !answer.marking.in_doubt;
   $("#doubt span").textContent = answer.doubt ?? "This mark waits to be confirmed.";
   $("#before").hidden = !(text?.before && answer.marking.in_doubt);
@@ -268,16 +293,29 @@ function drawTools() {
     const { points } = item.line;
     const label = make("span", { innerHTML: item.html });
     const figure = points < 0 ? `−${-points}` : `+${points}`;
-    return choice(place < 9 ? place + 1 : "", label, figure, Boolean(marking.ticks?.includes(item.id)), {
-      toggle: () => toggleLine(item),
-      edit: store.editLine && (() => editLine(question, item)),
-    });
+    return choice(
+      place < 9 ? place + 1 : "",
+      label,
+      figure,
+      Boolean(marking.ticks?.includes(item.id)),
+      {
+        toggle: () => toggleLine(item),
+        edit: store.editLine && (() => editLine(question, item)),
+      },
+    );
   });
   replaceKeepingFocus($("#rubric"), lines);
-  const most = rounded(question.rubric.reduce((sum, { line }) => sum + Math.max(line.points, 0), 0));
+  const most = rounded(
+    question.rubric.reduce((sum, { line }) => sum + Math.max(line.points, 0), 0),
+  );
   const fallsShort = lines.length && most < question.points;
-  $("#rubric-warning").textContent = fallsShort ? `These lines add up to only ${most} of ${question.points}.` : "";
-  replaceKeepingFocus($("#comments"), commentItems(question, marking.comments, $("#comment").value));
+  $("#rubric-warning").textContent = fallsShort
+    ? `These lines add up to only ${most} of ${question.points}.`
+    : "";
+  replaceKeepingFocus(
+    $("#comments"),
+    commentItems(question, marking.comments, $("#comment").value),
+  );
 }
 
 function replaceKeepingFocus(list, items) {
@@ -288,16 +326,22 @@ function replaceKeepingFocus(list, items) {
 
 // ---- Keys and buttons
 
-const earning = () => here.question.rubric.filter(({ line }) => line.points > 0).map(({ id }) => id);
+const earning = () =>
+  here.question.rubric.filter(({ line }) => line.points > 0).map(({ id }) => id);
 const WITH_AN_ANSWER = {
   next: nextUnmarked,
   following: () => onwards().length && goTo(here.question.name, onwards()[0].id),
   previous: () => onwards().length && goTo(here.question.name, onwards().at(-1).id),
   none: () => (here.question.rubric.length ? give([]) : give(null, 0)),
   all: () => (earning().length ? give(earning()) : give(null, here.question.points)),
-  same: () => lastGiven.has(here.question.name) && change({ ...lastGiven.get(here.question.name), in_doubt: false }),
+  same: () =>
+    lastGiven.has(here.question.name) &&
+    change({ ...lastGiven.get(here.question.name), in_doubt: false }),
   clear: () => give(null),
-  keep: () => (here.answer.marking.points > here.question.points ? $("#points").focus() : change({ in_doubt: false })),
+  keep: () =>
+    here.answer.marking.points > here.question.points
+      ? $("#points").focus()
+      : change({ in_doubt: false }),
   points: () => $("#points").focus(),
   comment: () => $("#comment").focus(),
   up: () => $("#sheet").scrollBy(0, -80),
@@ -314,10 +358,27 @@ const ANYWHERE = {
   help: () => $("#help-dialog").showModal(),
 };
 const KEYS = {
-  enter: "next", " ": "next", arrowright: "following", arrowleft: "previous", arrowup: "up",
-  arrowdown: "down", a: "all", s: "same", x: "clear", k: "keep", p: "points", c: "comment",
-  n: "notebook", z: "undo", "[": "earlier", "]": "later", pageup: "earlier", pagedown: "later",
-  v: "reviews", m: "markers", "?": "help",
+  enter: "next",
+  " ": "next",
+  arrowright: "following",
+  arrowleft: "previous",
+  arrowup: "up",
+  arrowdown: "down",
+  a: "all",
+  s: "same",
+  x: "clear",
+  k: "keep",
+  p: "points",
+  c: "comment",
+  n: "notebook",
+  z: "undo",
+  "[": "earlier",
+  "]": "later",
+  pageup: "earlier",
+  pagedown: "later",
+  v: "reviews",
+  m: "markers",
+  "?": "help",
 };
 const actionNamed = (name) => ANYWHERE[name] ?? (here.answer && WITH_AN_ANSWER[name]);
 
@@ -360,13 +421,16 @@ addEventListener("keydown", (event) => {
 });
 // A button that kept the focus after a click would take the next Enter for itself.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
-addEventListener("click", ({ target }) => actionNamed(target.closest("[data-action]")?.dataset.action)?.());
+addEventListener("click", ({ target }) =>
+  actionNamed(target.closest("[data-action]")?.dataset.action)?.(),
+);
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => $("dialog[open]") || document.activeElement.blur());
 }
 addEventListener("hashchange", () => {
   const [name, id] = placeInAddress();
-  if (here.answer && location.hash !== address() && questionNamed(name)) display(questionNamed(name), id);
+  if (here.answer && location.hash !== address() && questionNamed(name))
+    display(questionNamed(name), id);
 });
 
 store.start();

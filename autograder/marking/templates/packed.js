@@ -22,7 +22,9 @@ const store = (() => {
     const status = latest > inFile ? "Not yet in a file" : latest ? "All in your file" : "";
     $("#saving").textContent = status;
     if (!memory.works) {
-      showTrouble("This browser will not remember your marks. Press Save marks before you close it.");
+      showTrouble(
+        "This browser will not remember your marks. Press Save marks before you close it.",
+      );
     }
   }
 
@@ -34,7 +36,17 @@ const store = (() => {
 
   function adler32(value) {
     let [low, high] = [1, 0];
-    for (const byte of new TextEncoder().encode(JSON.stringify(value))) {
+    const keys = [
+      "changed",
+      "comments",
+      "id",
+      "in_doubt",
+      "marking",
+      "points",
+      "question",
+      "ticks",
+    ];
+    for (const byte of new TextEncoder().encode(JSON.stringify(value, keys).normalize())) {
       low = (low + byte) % 65521;
       high = (high + low) % 65521;
     }
@@ -83,7 +95,10 @@ const store = (() => {
           saveFile();
         }
       });
-      addEventListener("storage", ({ key }) => key?.startsWith(`${memory.prefix}mark `) && recall());
+      addEventListener(
+        "storage",
+        ({ key }) => key?.startsWith(`${memory.prefix}mark `) && recall(),
+      );
       addEventListener("pageshow", (event) => event.persisted && recall());
       addEventListener("beforeunload", (event) => {
         if (!memory.works && latest > inFile) event.preventDefault();

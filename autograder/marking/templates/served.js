@@ -19,7 +19,8 @@ const store = (() => {
       body: JSON.stringify(body),
     });
     if (response.status === 409) throw new Error((await response.json()).error);
-    if (response.status === 403) throw new Error("Open the address that `svm-course mark` printed.");
+    if (response.status === 403)
+      throw new Error("Open the address that `svm-course mark` printed.");
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
     return response.json();
   }
@@ -37,7 +38,8 @@ const store = (() => {
 
   function showRefusal(name) {
     const { text, question, id } = memory.get(name) ?? {};
-    if (text) announce(text, { show: () => goTo(question, id), dismissed: () => memory.set(name, null) });
+    if (text)
+      announce(text, { show: () => goTo(question, id), dismissed: () => memory.set(name, null) });
   }
 
   async function send() {

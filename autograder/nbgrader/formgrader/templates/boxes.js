@@ -31,7 +31,9 @@
         this.warn("This was typed here earlier, and is saved when you leave its box.");
       } else if (draft && draft.text !== this.shown) {
         this.warn(`This box or the work has changed since you typed: ${draft.text}`);
-        this.$notice.append($('<button class="btn btn-xs pull-right">Dismiss</button>').click(() => this.settle()));
+        this.$notice.append(
+          $('<button class="btn btn-xs pull-right">Dismiss</button>').click(() => this.settle()),
+        );
       }
       boxes.push(this);
     }
@@ -80,7 +82,9 @@
           const response = await fetch(view.model.url(), sent).catch(() => null);
           const row = await response?.json().catch(() => null);
           if (!response?.ok || !row) {
-            throw new Error(row?.error ?? "Check that formgrader is running, and reload this page.");
+            throw new Error(
+              row?.error ?? "Check that formgrader is running, and reload this page.",
+            );
           }
           view.model.set({ [field]: row[field], needs_manual_grade: row.needs_manual_grade });
         } catch (error) {

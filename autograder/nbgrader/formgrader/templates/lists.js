@@ -1,9 +1,19 @@
 // Work with no score shows why, and never a number. A name that is not known is left out.
-for (const name of ["SubmissionUI", "SubmittedNotebookUI", "StudentUI", "StudentSubmissionUI", "StudentSubmittedNotebookUI"]) {
+for (const name of [
+  "SubmissionUI",
+  "SubmittedNotebookUI",
+  "StudentUI",
+  "StudentSubmissionUI",
+  "StudentSubmittedNotebookUI",
+]) {
   const view = window[name]?.prototype;
   if (!view) continue;
   const stock = view.render;
-  const NO_SCORE = { needs_review: "needs review", missing: "not handed in", not_counted: "not counted" };
+  const NO_SCORE = {
+    needs_review: "needs review",
+    missing: "not handed in",
+    not_counted: "not counted",
+  };
   view.render = function () {
     stock.call(this);
     const row = this.model.attributes;
@@ -12,13 +22,22 @@ for (const name of ["SubmissionUI", "SubmittedNotebookUI", "StudentUI", "Student
       this.$el.find(".code-score, .written-score, .task-score").text("");
       this.$score.attr("data-order", -1).text(NO_SCORE[row.standing]);
     } else {
-      const remarks = [row.standing !== "graded" && "so far", row.late_penalty && `late: −${row.late_penalty}`];
+      const remarks = [
+        row.standing !== "graded" && "so far",
+        row.late_penalty && `late: −${row.late_penalty}`,
+      ];
       const remark = remarks.filter(Boolean).join(", ");
-      this.$score.text(`${roundToPrecision(row.score, 2)} / ${row.max_score}${remark && ` (${remark})`}`);
+      this.$score.text(
+        `${roundToPrecision(row.score, 2)} / ${row.max_score}${remark && ` (${remark})`}`,
+      );
       if (row.standing === "awaiting_marks") this.$el.find(".written-score").append(" (so far)");
     }
     const garbled = `${row.last_name ?? "None"}, ${row.first_name ?? "None"}`;
-    const known = [row.last_name, row.first_name].filter(Boolean).join(", ") || (row.student ?? row.id);
-    this.$el.find("td, a").filter((_, cell) => !cell.children.length && cell.textContent === garbled).text(known);
+    const known =
+      [row.last_name, row.first_name].filter(Boolean).join(", ") || (row.student ?? row.id);
+    this.$el
+      .find("td, a")
+      .filter((_, cell) => !cell.children.length && cell.textContent === garbled)
+      .text(known);
   };
 }
