@@ -87,11 +87,14 @@ class Workload:
         for person in self.people.get(holder, []):
             names |= {person.student, person.student_name, *re.split("[, ]", person.student_name)}
         for name in sorted(names, key=len, reverse=True):
-            if len(name) > (4 if name.isdigit() else 2) and name.casefold() not in self._lesson_words:
+            if (
+                len(name) > (4 if name.isdigit() else 2)
+                and name.casefold() not in self._lesson_words
+            ):
                 # Grant is not grant, but an id or a whole name is itself in any case.
                 pattern = re.escape(name) if name.isalpha() else f"(?i:{re.escape(name)})"
                 if name.casefold() in text.casefold():
-                    text = re.sub(rf"(?<![^\W_]){pattern}(?![^\W_])", HIDDEN_NAME, text)
+                    text = re.sub(rf"(?<![^\W_]|\\){pattern}(?![^\W_])", HIDDEN_NAME, text)
         return text
 
 

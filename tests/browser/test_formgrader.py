@@ -118,6 +118,12 @@ def test_mark_comment_regrade_export(tmp_path, page, serve, faults):
     expect(comment).to_have_value("Say why $L_i = 0$.")
     expect(page.locator("#check_softmax_loss_single")).to_have_attribute("placeholder", "0")
 
+    diagnosis = page.locator(".output_subarea pre").last
+    diagnosis.evaluate("pre => pre.append('A long line. '.repeat(40))")
+    box = diagnosis.bounding_box()
+    assert box["x"] + box["width"] <= page.viewport_size["width"]
+    assert diagnosis.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+
     page.context.clear_cookies()
     page.locator(".nbgrader_cell", has=score).get_by_text("Full credit").click()
     expect(page.get_by_role("alert")).to_contain_text("Not saved")

@@ -7,6 +7,7 @@ import zipfile
 
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks import read_answers, write_score
 
 ONE, TWO, THREE = "01_doubling", "02_halving", "03_squaring"
 FUNCTIONS = {ONE: ("double", "2 * x"), TWO: ("halve", "x / 2"), THREE: ("square", "x * x")}
@@ -79,13 +80,11 @@ def handed_in(course):
 
 
 def mark(course, points):
-    """What formgrader writes when the written answers are marked."""
+    """Gives every written answer these points."""
     with open_gradebook(course) as db:
-        db.execute(
-            """UPDATE grade SET manual_score = ?, needs_manual_grade = 0
-            WHERE cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown')""",
-            [points],
-        )
+        for lesson, (name, _) in FUNCTIONS.items():
+            for answer in list(read_answers(db, lesson, f"why_{name}")):
+                write_score(db, answer, points, None, "a test")
 
 
 def worksheet(rows):
