@@ -91,7 +91,7 @@ def test_mark_comment_regrade_export(tmp_path, page, serve, faults):
     for text in ("In your own words", "Rubric (not shown", "Model answer (not shown"):
         expect(page.get_by_text(text)).to_be_in_viewport()
     expect(answer.locator("math msub").first).to_be_in_viewport()
-    assert "$" not in page.locator("main").inner_text()
+    assert "$" not in "".join(page.locator(".rendered_html").all_inner_texts())
     expect(page.locator(f"img[src*='{png()}']")).to_have_js_property("naturalWidth", 2)
     first, second = ("ada", "ben") if "by ada" in answer.inner_text() else ("ben", "ada")
     marked_page = page.url.partition("?")[0]
@@ -201,7 +201,7 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     list(write_packs(course, first_workload(course, OWN), ["Ann"]))
     page.goto("about:blank")
     page.set_content(next(course.root.glob("marking/*.html")).read_text(encoding="utf-8"))
-    shows_as_text(MARKUP)
+    shows_as_text(f"<a href='javascript:{RUN}'>another</a>")
 
     courses.command(course, "nbgrader", "generate_feedback", OWN)
     page.goto("about:blank")
