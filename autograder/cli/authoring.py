@@ -152,11 +152,14 @@ def upgrade(
 ) -> None:
     """Bring the lessons up to the installed release. Your edits, points and marks are kept."""
     from autograder.lessons.upgrade import upgradable, upgrade
+    from autograder.lessons.workspace import keep_out_of_git
 
     course = Course.find()
     if course == Course.bundled():
         raise CourseError("These are the release's own lessons. Run this in a course directory.")
     wanted = course.chosen(lessons) if lessons else None
+    if not dry_run:
+        keep_out_of_git(course)
     results = []
     for lesson in upgradable(course):
         if wanted is None or lesson in wanted:

@@ -42,10 +42,18 @@ def init_course(folder: Path, last_term: Course | None = None) -> Course:
     for lesson in source.lessons():
         if not course.lesson_folder(lesson).exists():
             add_shipped_lesson(course, lesson)
-    _create([(course.root / ".gitignore", _KEEP_OUT_OF_GIT.encode())])
+    keep_out_of_git(course)
     course.submitted.mkdir(exist_ok=True)
     course.secret()
     return course
+
+
+def keep_out_of_git(course: Course) -> None:
+    """Adds whatever holds the secret or students' work to the course's .gitignore."""
+    path = course.root / ".gitignore"
+    text = path.read_bytes() if path.exists() else b""
+    if missing := [line for line in _KEEP_OUT_OF_GIT.encode().split() if line not in text.split()]:
+        path.write_bytes(b"\n".join([*text.splitlines(), *missing, b""]))
 
 
 def add_shipped_lesson(course: Course, lesson: str) -> None:

@@ -18,6 +18,14 @@ from tests.shipped import LESSONS, exercises_of
 SHIPPED = Course.bundled()
 PAGE = (PACKAGE_ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
 ROUTE = re.findall(r"^\| `svm-course assign (\w+) ([\d ]+)` \|.*\| (.*) \|$", PAGE, re.MULTILINE)
+ONE_SLIP = {
+    "hinge_loss_single": "def hinge_loss_single(scores, label, delta=1.0):\n"
+    "    return np.maximum(0, scores - scores[label] + delta).sum()",
+    "svm_loss_naive": "def svm_loss_naive(W, X, y, reg):\n"
+    "    loss = np.mean([hinge_loss_single(x @ W, k) for x, k in zip(X, y)])\n"
+    "    dW = np.mean([weight_gradient_single(W, x, k) for x, k in zip(X, y)], axis=0)\n"
+    "    return loss + reg * np.sum(W**2), dW + 2 * reg * W",
+}
 
 
 def test_one_notebook_one_card_and_one_grade(tmp_path):
@@ -44,8 +52,11 @@ def test_one_notebook_one_card_and_one_grade(tmp_path):
     assert re.findall(r"(\d+ of \d+) autograded", shown) == ["0 of 17", "17 of 17"]
 
     command(course, "due", "hw", "2027-02-05 23:59", "--timezone=UTC")
-    result = graded(course, "hw", ada={})["ada"]
-    assert (result.score, result.max_score) == (17, sum(points_of(course, "hw").values()))
+    results = graded(course, "hw", ada={}, ben=ONE_SLIP)
+    assert results["ada"].max_score == sum(points_of(course, "hw").values()) == 19
+    assert results["ada"].score == 17
+    # The second lesson's answer calls the first's, whose slip costs its own 3 points and no more.
+    assert 14 <= results["ben"].score < 17
 
 
 def test_a_mistaken_command_leaves_nothing_behind(tmp_path):

@@ -46,6 +46,7 @@ def test_grades_marks_comments_and_deadlines_outlast_a_regrade_and_an_upgrade(tm
     command(course, "upgrade", *([] if thorough else ["01"]))
     assert "Is that enough?" in course.release_notebook(HINGE).read_text(encoding="utf-8")
     assert "worst_rival_loss" in code_of(course.release_notebook(HINGE))
+    assert "/marking/" in (course.root / ".gitignore").read_text()
     assert "03_vectorization" not in course.lessons()
     command(course, "grade", "--no-sandbox")
     assert grades(course) == table(rows)
