@@ -54,7 +54,10 @@ def value(label: str, content: Any, marked: np.ndarray | None = None) -> str:
         body = _table(content, np.zeros(content.shape, bool) if marked is None else marked)
     else:
         body = f"<div>{escape(_entry(content)[:200])}</div>"
-    style = "display: inline-block; vertical-align: top; margin: 2px 22px 6px 0"
+    style = (
+        "display: inline-block; vertical-align: top; margin: 2px 22px 6px 0; "
+        "max-width: 100%; overflow-x: auto"
+    )
     return f'<div style="{style}"><code>{escape(label)}</code>{body}</div>'
 
 

@@ -6,9 +6,9 @@ from ..naive_loop.loss_mistakes import rare, slip
 
 # These are made in the single steps, and again when the whole loss is written in one piece.
 AS_ROW = (
-    "An array with one entry per sample, of shape (N,), meets the (N, C) matrix. NumPy lays it "
-    "along a row, which fails when N differs from C, and is silently wrong when it does not. Stand "
-    "it in a column."
+    "An array with one entry per sample meets the (N, C) matrix as a row, which is how NumPy lays "
+    "out shape (N,). That fails when N differs from C, and is silently wrong when it does not. "
+    "Stand it in a column."
 )
 COLUMNS_CLEARED = (
     "You clear the whole column of every label that occurs. Clear one entry in each row."
@@ -54,7 +54,7 @@ MATRIX_MISTAKES = [
         {"samples @ marks": "sum(np.outer(x, row) for x, row in zip(X, marks))"},
         symptom=LOOPS,
     ),
-    rare("true_scores_as_row", AS_ROW, {"y][:, None]": "y]"}),
+    rare("true_scores_as_row", AS_ROW, {"y][:, None]": "y]"}, {"y][:, None]": "y][None]"}),
     rare(
         "true_scores_as_columns",
         "An (N, N) array meets the (N, C) matrix. A colon takes every row for each label, so pair "
