@@ -32,6 +32,8 @@ GROUP_TITLES = (
     *("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep", "Grupp", "Grup", "Grupa", "Ryhmä"),
     *("Skupina", "Csoport", "Группа", "Група", "Ομάδα", "小组", "群組", "グループ", "모둠"),
 )
+# Where Moodle requires a group, this stands in the place of one.
+NO_GROUP = re.compile(r"(?i)-$|not a member of any group|member of more than one group")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ class Sheet:
                 ),
                 logins=tuple(login for login in known_as if login and is_legible(login)),
                 section=row[section] * is_legible(row[section]),
-                group=self.table.text(row, group).removeprefix("-"),
+                group="" if NO_GROUP.match(row[group]) else self.table.text(row, group),
                 from_sheet=True,
             )
             self.listed.append(Listed(row, person))

@@ -115,3 +115,14 @@ def test_the_same_groups_in_another_assignment_get_its_grades(course, run, grade
     mark(course, 2)
     for path, grade in ((second, "2.00"), (first, "10.00")):
         assert f"Team Red,{grade}," in run("export", "--format", "moodle", "--sheet", path)
+
+
+def test_those_in_no_group_share_nothing(graded, exported, sheet):
+    alone = "Not a member of any group, so unable to make submissions."
+    rows = [TEAMS[0], (1, "Di", "", "", "-", alone), (2, "Ed", "", "", "-", alone)]
+    graded(FOLDERS, "--sheet", sheet(worksheet(rows)))
+    assert [exported("group")[student] for student in ("ann-lee", "di", "ed")] == [
+        "Team Red",
+        "",
+        "",
+    ]
