@@ -12,7 +12,7 @@ from autograder.grading.exercise_result import ExerciseResult
 from autograder.grading.findings import Findings, findings_of
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.holdings import sandbox_files
-from autograder.lessons.record import grading_keys
+from autograder.lessons.record import record
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.program import Program
 from autograder.notebooks.rebuild import Rebuilt
@@ -55,7 +55,12 @@ class Scorer:
     ) -> "Scorer":
         """Without a secret, no hidden case or hidden test comes near the student's code."""
         source = Lesson.load(course, lesson)
-        recorded = grading_keys(LessonFolder(course, lesson), secret)
+        folder = LessonFolder(course, lesson)
+        # Hidden cases guard points, so what has none does without them.
+        recorded = {
+            exercise.name: record(folder, exercise, secret if folder.points(exercise) else None)
+            for exercise in folder.exercises
+        }
         checks = source.having(Role.CHECK)
         if unknown := [cell.name for cell in checks if cell.name not in recorded]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
