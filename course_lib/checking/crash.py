@@ -54,12 +54,12 @@ def signature(error: dict[str, Any]) -> str:
         return ""
     kind, operands = str(error["operation"]), error["operands"]
     shapes, kinds = ([str(value[name]) for value in operands] for name in ("shape", "kind"))
-    if kind in (ENTRYWISE, STORE):
-        kind, forms = ENTRYWISE, sorted(shapes)
+    if kind == ENTRYWISE:
+        forms = sorted(shapes)
     elif kind == INDEX:
         forms = shapes + ["floats"] * any(value["floats"] for value in operands[1:])
     else:
-        forms = shapes if kind == PRODUCT else kinds
+        forms = shapes if kind in (PRODUCT, STORE) else kinds
     return " ".join([str(error["type"]), kind, *forms])
 
 
@@ -110,6 +110,8 @@ def _operation(
     match node:
         case ast.Raise():
             return RAISE, []
+        case ast.AugAssign(ast.Subscript() as target, _, value) if misfit:
+            return STORE, [target, value]
         case ast.BinOp(left, op, right) | ast.AugAssign(left, op, right):
             if not misfit:
                 return type(op).__name__, [left, right]

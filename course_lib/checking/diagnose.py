@@ -119,7 +119,7 @@ def _by_crash(key: Key, run: Run) -> Iterator[Finding]:
         alike = {n for n, text in failing.items() if seen.get(n) == text}
         # Shapes agree by chance in a case or two, as when N equals C, but not in most.
         enough = len(alike) > 1 or alike == {n for n, faults in enumerate(run.faults) if faults}
-        if enough and 2 * len(alike) > len(failing) and _can_be(variant, run):
+        if enough and 2 * len(alike) > max(len(failing), len(seen)) and _can_be(variant, run):
             found[variant.mistakes[0]] = alike
     best = [name for name in found if len(found[name]) == max(map(len, found.values()))]
     if len(best) == 1:

@@ -37,6 +37,7 @@ LOOP_MISTAKES = [
         _in_turn(_SET, "total[:, y[i]] = -x"),
         _in_turn(_SET, "total[:, y[i]] -= x"),
         _in_turn(_ADD, "total[:, y[i]] = -x"),
+        _in_turn(_SET, afterwards="total[:, y[i]] = -x"),
         _in_turn(_SET, afterwards="total[:, y[i]] = -counts[i] * x"),
         _in_turn(_ADD, afterwards="total[:, y[i]] = -counts[i] * x"),
     ),
@@ -92,6 +93,35 @@ LOOP_MISTAKES = [
         {"marks.sum(axis=1)": "marks.sum(axis=1).cumsum()"},
     ),
     rare(
+        "count_used_early",
+        "The true class's column loses x only for the violations that come before it. Is the "
+        "count used before the loop over the rivals has finished?",
+        {"marks.sum(axis=1)": "(marks * (classes < y[:, None])).sum(axis=1)"},
+    ),
+    rare(
+        "last_class_for_true",
+        "The last class's column loses what the true class's should. After a loop, its variable "
+        "still holds the last class: use the sample's label.",
+        {"(truth * counts": "((classes == C - 1) * counts"},
+    ),
+    rare(
+        "class_picks_sample",
+        "A class's number picks the row of `X`, or the label. Both belong to the sample, so index "
+        "them with the sample's number.",
+        _in_turn("total[:, j] += X[j]", "total[:, y[i]] -= X[j]"),
+        _in_turn(_ADD, "total[:, y[j]] -= x"),
+    ),
+    rare(
+        "penalty_inside_loop",
+        "A column gets the penalty's gradient once for each of its violations. The penalty does "
+        "not depend on the samples, so add its gradient once, after the loop.",
+        *(
+            {"2 * reg * W": f"{factor} * reg * W * {hits} / N"}
+            for factor in (2, 1)
+            for hits in ("marks.sum(axis=0)", "(marks.sum(axis=0) + counts @ truth)")
+        ),
+    ),
+    rare(
         "all_labels_at_once",
         "A violation takes x from the column of every label in `y`. It belongs to this sample's "
         "own label alone.",
@@ -115,12 +145,14 @@ LOOP_MISTAKES = [
         "column of `dW`, which has the shape of `W`: check that shape, and the axis that you "
         "index.",
         _in_turn("total[j] += x", "total[y[i]] -= x"),
+        _in_turn("total[j] = total[j] + x"),
     ),
     rare(
         "column_for_sample",
         "An array with one entry per sample meets one with an entry per feature. A sample is a row "
         "of `X`, not a column.",
         _in_turn("total[:, j] += X[:, i]"),
+        _in_turn("total[:, j] = total[:, j] + X[:, i]"),
     ),
     rare(
         "product_does_not_fit",

@@ -112,6 +112,13 @@ PENALTY_MISTAKES = [
         *(times(name, factor) for name in ("penalty", "slope") for factor in ("C", "(C - 1)")),
     ),
     rare(
+        "penalty_divided_by_size",
+        "The penalty is divided by the number of classes, features or weights. It is a plain sum "
+        "over the weights, so nothing divides it or its gradient.",
+        *(times("slope", f"1 / {size}") for size in ("C", "D", "W.size")),
+        *(times("penalty", f"1 / {size}") for size in "CD"),
+    ),
+    rare(
         "penalty_doubled",
         "The penalty in your loss is exactly twice what it should be. The 2 belongs to its "
         "derivative alone.",
@@ -446,6 +453,13 @@ _GRADIENT = [
         "The true class's column loses x, but the columns of the violating rivals never gain it.",
         times("pushes", "0"),
     ),
+    rare(
+        "half_averaged",
+        "Only one of the two shares in your gradient is averaged: what the rivals' columns gain, "
+        "or what the true class's loses. Both are divided by N.",
+        times("pushes", "N"),
+        times("pulls", "N"),
+    ),
     slip(
         "true_class_once",
         "The true class's column loses x just once for a sample. It should lose x once for each of "
@@ -482,6 +496,13 @@ _GRADIENT = [
         "A violating rival's column loses x, where it should gain it. Its score enters its term "
         "with a plus sign.",
         times("pushes", "-1"),
+    ),
+    rare(
+        "safe_rivals_lose",
+        "A safe rival's column loses x. Its hinge is flat, so that column should not change at "
+        "all.",
+        {"samples @ marks": "samples @ (2 * marks - rivals)"},
+        {"samples @ marks": "samples @ (2 * marks - rivals)", _COUNTS: "np.ones(N)"},
     ),
     rare(
         "signs_swapped",

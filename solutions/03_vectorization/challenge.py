@@ -41,7 +41,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 _SHIFT = "scores.max(axis=1, keepdims=True)"
 _PENALTY_APART = f"""
-    N, C = len(X), W.shape[1]
+    N, (D, C) = len(X), W.shape
     scores, truth = X @ W, np.eye(C)[y]
     shifted = scores - {_SHIFT}
     logs = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

@@ -98,6 +98,24 @@ MATRIX_MISTAKES = [
     ),
     rare("counts_misshapen", COUNTS_PER_CLASS, _written("A[rows, y] = -A.sum(axis=0)")),
     rare("counts_in_a_column", COUNTS_IN_A_COLUMN, _written("A[rows, y] = -counts[:, None]")),
+    rare(
+        "whole_rows_written",
+        "Your index picks whole rows, an (N, C) block, where you write one number per sample. "
+        "Pair each label with its own row number.",
+        _written("A[y] = -counts"),
+    ),
+    rare(
+        "count_taken_from_row",
+        "Each sample's count of violations is taken from every entry of its row. It belongs to "
+        "the true class's entry alone.",
+        _written("A -= counts[:, None]"),
+    ),
+    rare(
+        "counted_by_class",
+        "Each true class gets the number of violations in its column, not in its sample's row. "
+        "Check the axis of your sum: that is the one that disappears.",
+        {"marks.sum(axis=1)": "marks.sum(axis=0)[y]"},
+    ),
     slip(
         "gradient_overwritten",
         "Each true column keeps only its last sample's share. When an index array repeats a label, "
@@ -128,5 +146,12 @@ MATRIX_MISTAKES = [
         {"samples @ marks": "marks @ X"},
         {"X @ W": "X @ W.T"},
         {"X @ W": "X.T @ W"},
+    ),
+    rare(
+        "entrywise_for_product",
+        "Two matrices that suit a matrix product are combined entry by entry. `*` pairs off "
+        "entries, while `@` and `.dot` sum over the axis that the two share.",
+        {"samples @ marks": "samples * marks"},
+        {"X @ W": "X * W"},
     ),
 ]

@@ -46,6 +46,10 @@ def test_an_error_that_only_sounds_like_a_known_one_gets_its_facts():
     assert "`X @ X.T` has shape (4, 4), `W` has shape (2, 3)" in report.text()
 
 
+def test_a_crash_everywhere_is_not_taken_for_one_that_is_rare():
+    assert card(NAIVE, edited(NAIVE, ("range(N)", "range(N + 1)"))).mistakes == []
+
+
 def test_a_rare_crash_and_a_slip_are_both_on_the_page():
     cell = edited(NAIVE, HALVED, ("loss = 0.0", "loss = 0.0 * W[0, 2]"))
     for report in (card(NAIVE, cell), graded(NAIVE, cell)):
