@@ -13,26 +13,8 @@ from course_lib.reference.dual_solver import *
 from course_lib.reference.lagrangian_kkt import *
 from course_lib.reference.max_margin import *
 from course_lib.reference.naive_loop import *
+from course_lib.reference.regression import *
 from course_lib.reference.soft_margin_kernels import *
-
-
-# With two copies of each point, one for each edge of the tube, regression is lesson 08's dual.
-def solve_regression_dual(K, y, C, epsilon, tol=1e-3):
-    signs, K = np.repeat([1.0, -1.0], len(y)), np.tile(K, (2, 2))
-    alpha, targets = np.zeros(len(signs)), np.append(y - epsilon, y + epsilon)
-    while True:
-        wanted = targets - K @ (alpha * signs)
-        i, j = choose_pair(alpha, wanted, signs, C)
-        if wanted[i] - wanted[j] <= tol:
-            return alpha[: len(y)] - alpha[len(y) :]
-        alpha = pair_step(alpha, wanted, K, signs, i, j, C)
-
-
-def regression_bias(beta, K, y, C, epsilon):
-    floors = (y - K @ beta - np.where(beta < -1e-9, -epsilon, epsilon))[beta < C - 1e-9]
-    ceilings = (y - K @ beta - np.where(beta > 1e-9, epsilon, -epsilon))[beta > 1e-9 - C]
-    return (floors.max() + ceilings.min()) / 2
-
 
 negatives = [(3, 1), (0, 5), (0, 2), (1, 1), (1, 3), (2, 0), (-1, 3.5)]
 positives = [(5, 5), (7, 4), (6, 6), (5, 7.5), (8, 3), (8, 6), (3.5, 8)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import optimize, stats
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 from course_lib.reference import dual_solver as smo
 from course_lib.reference import gradient_check as checks
@@ -10,6 +10,7 @@ from course_lib.reference import hinge_loss as hinge
 from course_lib.reference import lagrangian_kkt as kkt
 from course_lib.reference import max_margin as street
 from course_lib.reference import naive_loop as loop
+from course_lib.reference import regression as tube
 from course_lib.reference import sgd_cifar10 as sgd
 from course_lib.reference import soft_margin_kernels as soft
 from course_lib.reference import vectorization as batch
@@ -95,6 +96,31 @@ def cap_from_reg(N, reg):
     return (slope - w)[0] / (unit - w)[0]
 
 
+def two_point_tube(x, y, epsilon):
+    return SVR(kernel="linear", C=10, epsilon=epsilon, tol=1e-9).fit(x[:, None], y).dual_coef_[0, 1]
+
+
+def step_to_zero(beta, wanted, eta, C, epsilon):
+    """The best step of a fine grid, among those that keep both pulls on their sides of 0."""
+    K = np.diag([eta, 0])
+    line = beta + np.outer(np.arange(0, 20, 0.25), [1, -1])
+    allowed = line[((line * beta >= 0) & (abs(line) <= C)).all(axis=1)]
+    return max(
+        allowed,
+        key=lambda new: tube.tube_dual(
+            np.array([new, -new]).clip(0), K, wanted + K @ beta, epsilon
+        ),
+    )
+
+
+def tube_bias(beta, wanted, C, epsilon):
+    problem = beta, np.eye(4), wanted + beta, C, epsilon
+    floors, ceilings = tube.bias_limits(*problem)
+    assert floors.max() == ceilings.min()
+    assert beta.sum() == 0
+    return tube.regression_bias(*problem)
+
+
 def ints(values):
     return values.astype(int)
 
@@ -148,4 +174,10 @@ ORACLES = {
     )[0, 0],
     "rbf_value": lambda x, z: soft.rbf_kernel(x[None], z[None], np.log(2))[0, 0],
     "kernel_score": lambda alpha, y, k, b: soft.kernel_scores(alpha, b, k[:, None], y)[0],
+    "tube_objective": lambda w, b, x, y, C, epsilon: (
+        w**2 / 2 + C * tube.tube_slacks(w * x + b, y, epsilon).sum()
+    ),
+    "two_point_tube": two_point_tube,
+    "step_to_zero": step_to_zero,
+    "tube_bias": tube_bias,
 }
