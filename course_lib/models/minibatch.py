@@ -6,6 +6,8 @@ inner loops long.
 
 import numpy as np
 
+from course_lib.reference.vectorization import coefficient_matrix, margin_matrix
+
 
 class Minibatch:
     """A few rows of `X` at a time, as float32, centred and with a 1 appended."""
@@ -38,8 +40,8 @@ class Minibatch:
 
 
 def hinge_slopes(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The slope of each sample's loss in each score, for scores of shape (C, ..., size)."""
-    true_class = (labels, ..., np.arange(len(labels)))
-    slopes = (scores > scores[true_class].T - 1).astype(np.float32)
-    slopes[true_class] -= slopes.sum(axis=0).T
-    return slopes
+    """Lesson 03's coefficient matrix, for scores of shape (C, ..., size)."""
+    rows = scores.T.reshape(-1, len(scores))
+    y = np.repeat(labels, len(rows) // len(labels))
+    slopes = np.asarray(coefficient_matrix(margin_matrix(rows, y), y), np.float32)
+    return np.ascontiguousarray(slopes.reshape(scores.T.shape).T)

@@ -14,7 +14,7 @@
 #
 # **You need** the loss of lesson 1, and the descent steps of lesson 2. Allow 75 to 90 minutes.
 #
-# **From earlier lessons** some cells use `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `margin_matrix`, `coefficient_matrix` and `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable
@@ -414,9 +414,18 @@ regs = np.array([3e0, 3e2, 3e4, 3e6])
 decay = np.array([1, 0.1, 0.01])
 
 settings = {"num_iters": 1500, "batch_size": 200, "schedule": decay}
-grid = train_grid(train_pixels, y_train, learning_rates, regs, **settings, title="Training all 16")
-val_accuracies = grid.accuracy(val_pixels, y_val)
-plots.plot_grid(val_accuracies, learning_rates, regs, data.name)
+LESSON_3 = ("margin_matrix", "coefficient_matrix", "svm_loss_vectorized")
+
+
+@cache  # trained once, however many cells ask for it
+def search():
+    grid = train_grid(train_pixels, y_train, learning_rates, regs, **settings, title="Training 16")
+    return grid.weights, grid.accuracy(val_pixels, y_val)
+
+
+if ready(*LESSON_3):
+    _, val_accuracies = search()
+    plots.plot_grid(val_accuracies, learning_rates, regs, data.name)
 
 
 # %% [markdown]
@@ -474,6 +483,7 @@ def loss_on_pixels(W, batch, labels, reg):
 
 @cache
 def final_run():
+    _, val_accuracies = search()
     rate, reg = best_setting(val_accuracies, learning_rates, regs)
     print(f"{data.name}: chose learning rate {rate:g} and reg {reg:g}")
     loss_fn, rows = by_row_numbers(loss_on_pixels, train_pixels)
@@ -485,7 +495,7 @@ def final_run():
     return snapshots[-1], losses
 
 
-if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
+if ready("preprocess", "train_sgd", "best_setting", *LESSON_3):
     W_final, losses = final_run()
     plots.plot_losses(losses, data.name, stages=3)
 
@@ -501,7 +511,7 @@ def predict_test_set():
     return np.concatenate([np.ravel(predict(W_final, X)) for X in samples])
 
 
-if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectorized"):
+if ready("preprocess", "predict", "train_sgd", "best_setting", *LESSON_3):
     p = np.mean(predict_test_set() == data.test_labels)
     error_bar = 2 * np.sqrt(p * (1 - p) / len(data.test_labels))
     print(f"{data.name}: test accuracy {p:.1%} ± {error_bar:.1%}")
@@ -514,10 +524,11 @@ if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectori
 # A column of $W$ has one weight for each pixel and colour, so, leaving out the bias, we can fold it back into a picture, with middle grey for zero. A class's score is the dot product of that picture with the centred image. It is high when the image is bright where the picture is bright, and dark where it is dark. Each column is a **template** (or *prototype*). Here are yours, above two sets from the grid that had stronger penalties.
 
 # %% tags=["experiment", "dataset"]
-if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
+if ready("preprocess", "train_sgd", "best_setting", *LESSON_3):
     W_final, _ = final_run()
+    searched, _ = search()
     plots.plot_weights(
-        {"yours": W_final, "reg 3e4": grid.weights[2, 2], "reg 3e6": grid.weights[1, 3]}, data
+        {"yours": W_final, "reg 3e4": searched[2, 2], "reg 3e6": searched[1, 3]}, data
     )
 
 # %% [markdown]
@@ -526,7 +537,7 @@ if ready("preprocess", "train_sgd", "best_setting", "svm_loss_vectorized"):
 # The **confusion matrix** shows what this costs. Each row takes the test images of one true class, and shows where they were sent.
 
 # %% tags=["experiment", "dataset"]
-if ready("preprocess", "predict", "train_sgd", "best_setting", "svm_loss_vectorized"):
+if ready("preprocess", "predict", "train_sgd", "best_setting", *LESSON_3):
     plots.plot_confusion(predict_test_set(), data)
 
 # %% [markdown]

@@ -14,6 +14,8 @@
 #
 # **You need** lesson 5 (training, validation and test sets) and lesson 3 (broadcasting). Eigenvectors are explained where we use them. Allow 90 minutes, and about 2.5 GB of memory for the last experiment.
 #
+# **From earlier lessons** the cells that train an SVM use `margin_matrix` and `coefficient_matrix` (lesson 3). If one says that it is waiting for them, put your notebook of that lesson in the same folder as this one. No points depend on it.
+#
 # Your functions will handle some twenty million patches, so **none of them may loop over images or over the rows of a patch array**. A short loop over positions, or over filters, is fine.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
@@ -486,13 +488,15 @@ hidden_check("prediction_no_rectifier")
 # %% tags=["experiment", "dataset"]
 from course_lib.models.linear import LinearSVM
 
+LESSON_3 = ("margin_matrix", "coefficient_matrix")  # the SVM takes its steps with these
+
 
 def validation_hits(transform):
     svm = LinearSVM().fit(transform(images[:5000]), labels[:5000])
     return svm.predict(transform(val_images)) == val_labels
 
 
-if ready(*STAGES, "prediction_no_rectifier"):
+if ready(*STAGES, *LESSON_3, "prediction_no_rectifier"):
     stages = own_stages()
     bare = replace(
         stages,
@@ -541,7 +545,7 @@ def full_run(stages):
     return scores, svm.n_features_in_
 
 
-if ready(*STAGES):
+if ready(*STAGES, *LESSON_3):
     test_scores, feature_count = full_run(own_stages())
     predicted = test_scores.argmax(axis=1)
     on_pixels = LinearSVM().fit(data.train_images, data.train_labels)
@@ -563,11 +567,11 @@ if ready(*STAGES):
 # One number hides where the errors are. Each row below is a true class, and shows where its test images went.
 
 # %% tags=["experiment", "dataset"]
-if ready(*STAGES):
+if ready(*STAGES, *LESSON_3):
     plot_confusion(full_run(own_stages())[0].argmax(axis=1), data)
 
 # %% tags=["experiment", "dataset", "photographs"]
-if ready(*STAGES):
+if ready(*STAGES, *LESSON_3):
     plots.plot_worst_errors(full_run(own_stages())[0], data)
 
 
@@ -670,7 +674,7 @@ def my_recipe():
     return replace(own_stages(), encode=strong_responses), replace(settings, n_filters=96)
 
 
-if ready(*STAGES, "paired_gain"):
+if ready(*STAGES, *LESSON_3, "paired_gain"):
     recipes = {"the lesson's": (own_stages(), replace(settings, n_filters=96)), "yours": my_recipe()}
     right, sizes = {}, {}
     for name in progress(recipes, "Training both"):
