@@ -20,6 +20,7 @@ from xml.etree import ElementTree
 
 import nh3
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -37,7 +38,7 @@ MATH_TAGS = (
 )
 MATH_ATTRIBUTES = (
     "display displaystyle mathvariant stretchy fence form accent linethickness columnalign "
-    "lspace rspace"
+    "lspace rspace minsize maxsize symmetric"
 )
 # A macro can grow without bound as it is expanded.
 MACRO = re.compile(r"\\(?:re)?new|\\def|\\Declare")
@@ -68,6 +69,11 @@ def markdown(
 def with_code(text: str) -> Markup:
     """Plain text in which backticks mark code. A `*` in a diagnosis is a product, not emphasis."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_cut(text)))))
+
+
+def clean_html(html: str) -> Markup:
+    """An author's HTML, less its scripts and style sheets."""
+    return Markup(_cleaner("author").clean(html))
 
 
 def raster(bundle: Any) -> tuple[str, str] | None:
@@ -160,6 +166,11 @@ def _formula(tex: str, display: bool) -> str:
         return as_typed
     for element in math.iter():
         element.text = element.text and unescape(element.text)
+        if element.get("minsize"):
+            # The converter leaves the delimiter after `\Big` as it was typed.
+            symbol = convert_symbol(element.text or "")
+            element.text = chr(int(symbol, 16)) if symbol else element.text
+            element.attrib.update(stretchy="true", symmetric="true", lspace="0", rspace="0")
     for row in list(math.iter("mrow")):
         _space_as_tex(row)
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'

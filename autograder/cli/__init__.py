@@ -17,6 +17,7 @@ from autograder.cli import (
     marking,
     roster,
     running,
+    site,
     student,
 )
 from autograder.errors import CourseError
@@ -34,6 +35,7 @@ for group in (
     running,
     authoring,
     lecturing,
+    site,
     grading,
     marking,
     classroom,

@@ -7,12 +7,14 @@ import zipfile
 from dataclasses import dataclass
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
+from typing import BinaryIO
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lessons import holdings
 from autograder.lessons.earlier_answers import earlier_answers
 from autograder.lessons.folder import LessonFolder
+from autograder.lessons.glossary import GLOSSARY, read_glossary
 
 _STUDENT_PACKAGES = (
     *("anywidget", "contourpy", "ipywidgets", "joblib", "jupyterlab", "matplotlib", "numpy"),
@@ -22,6 +24,7 @@ _README = """\
 # {lesson}
 
 Keep the files of this folder together: the notebook needs them. Hand in `{lesson}.ipynb` alone.
+The course's own words are in `glossary.md`, beside the usual ones.
 
 ## On your own computer
 
@@ -81,7 +84,7 @@ class Handout:
     supplied: list[str]  # The earlier answers in it.
     to_bring: list[str]  # Those that it takes from the student's own notebooks.
 
-    def write_zip(self, path: Path) -> None:
+    def write_zip(self, path: Path | BinaryIO) -> None:
         with zipfile.ZipFile(path, "w") as archive:
             for name, content in self.files.items():
                 entry = zipfile.ZipInfo(name, time.localtime()[:6])
@@ -109,6 +112,7 @@ def gather_handout(course: Course, lesson: str, *, with_answers: bool = False) -
     }
     files = {
         release.name: release.read_bytes(),
+        GLOSSARY: read_glossary(course),
         **own,
         # The instructor's own notes and requirements come first in these two.
         **{name: b"\n".join(filter(None, [own.get(name), ours[name]])) for name in ours},

@@ -7,12 +7,13 @@ from pathlib import Path
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
+from autograder.lessons.glossary import GLOSSARY, glossary_path, read_glossary
 from autograder.lessons.holdings import Files
 from autograder.lessons.originals import keep_originals
 
 _KEEP_OUT_OF_GIT = (
     "/.svm-course/\n/gradebook.db*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n"
-    "/marking/\n/report.html\n/similar.html\n/quiz.html\n/slides/\n"
+    "/marking/\n/report.html\n/similar.html\n/quiz.html\n/slides/\n/site/\n"
 )
 
 
@@ -20,6 +21,7 @@ def copy_lessons(folder: Path) -> list[Path]:
     """Puts each lesson's notebook in `folder`, unless it is there. Returns the new ones."""
     course = Course.bundled()
     releases = (course.release_notebook(lesson) for lesson in course.lessons())
+    _create([(folder / GLOSSARY, read_glossary(course))])
     return _create((folder / release.name, release.read_bytes()) for release in releases)
 
 
@@ -38,6 +40,7 @@ def init_course(folder: Path, last_term: Course | None = None) -> Course:
         )
         paths += [path for path in found if path.is_file() and "__pycache__" not in path.parts]
     _create((course.root / path.relative_to(source.root), path.read_bytes()) for path in paths)
+    _create([(glossary_path(course), read_glossary(source))])
     # A lesson's files belong together, so one that is there in any form is left as it is.
     for lesson in source.lessons():
         if not course.lesson_folder(lesson).exists():

@@ -1,0 +1,1 @@
+"""The course as a static book. `book.write_book` is the way in."""
