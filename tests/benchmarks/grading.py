@@ -2,6 +2,7 @@
 
 Both begin from the same files and the gradebook that `nbgrader generate_assignment` made, and both
 skip experiment cells. The submissions have mistakes but no accidents, which would stop nbgrader.
+Scores differ where we carry a helper's slip forward.
 """
 
 import compileall

@@ -60,18 +60,23 @@ class _Files:
             (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
         ]
 
-    def restrict(self, scratch: str) -> None:
-        ruleset = landlock.create_ruleset(self._handled)
+    def prepare(self, scratch: str) -> None:
+        self._ruleset = landlock.create_ruleset(self._handled)
+        for path, access in [*self._grants, (scratch, READ | WRITE)]:
+            self._grant(path, access)
+
+    def restrict(self) -> None:
         # threadpoolctl, and so scikit-learn, finds the BLAS library in this process's own map.
-        own = [(scratch, READ | WRITE), ("/proc/self/maps", AccessFs.READ_FILE)]
-        for path, access in [*self._grants, *own]:
-            descriptor = os.open(path, os.O_PATH)
-            landlock.add_rule(
-                ruleset, landlock.PathBeneathAttr(int(access) & self._known, descriptor)
-            )
-            os.close(descriptor)
-        landlock.restrict_self(ruleset, None)
-        os.close(ruleset)
+        # The rule stays in the slot's ruleset, but its file is gone before the next child starts.
+        self._grant("/proc/self/maps", AccessFs.READ_FILE)
+        landlock.restrict_self(self._ruleset, None)
+        os.close(self._ruleset)
+
+    def _grant(self, path: str, access: AccessFs) -> None:
+        descriptor = os.open(path, os.O_PATH)
+        rule = landlock.PathBeneathAttr(int(access) & self._known, descriptor)
+        landlock.add_rule(self._ruleset, rule)
+        os.close(descriptor)
 
 
 class Confinement:
@@ -85,14 +90,19 @@ class Confinement:
             self._allow(call)
         self._allow_some_uses()
 
-    def enter(self, scratch: str) -> None:
+    def prepare_slot(self, scratch: str) -> None:
+        """Once in each slot's keeper, since hundreds of rules would slow every child."""
+        if self._files:
+            self._files.prepare(scratch)
+
+    def enter(self) -> None:
         set_no_new_privs()
         # Under Landlock root keeps its id, since Python may lie in its home, but no privilege.
         header, nothing = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
         if _libc.capset(header, nothing) != 0:
             raise OSError(ctypes.get_errno(), "cannot drop capabilities")
         if self._files:
-            self._files.restrict(scratch)
+            self._files.restrict()
         for call in ("kill", "tgkill"):
             self._allow(call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
         self._filter.load()

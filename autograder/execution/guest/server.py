@@ -67,6 +67,8 @@ def _keep_slot(
     """Pipes on the socket start a child. The next byte, or the socket's end, kills it."""
     for other in others:
         os.close(other)
+    if lock:
+        lock.prepare_slot(slot["scratch"])
     control = socket.socket(fileno=descriptor)
     with suppress(ConnectionError):
         while pipes := socket.recv_fds(control, 1, 2)[1]:
@@ -105,7 +107,7 @@ def _run_child(
     _lower_limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
     _lower_limit(resource.RLIMIT_CORE, 0)
     if lock:
-        lock.enter(slot["scratch"])
+        lock.enter()
     for descriptor in inherited - {0, 1, 2, requests, replies, *slot["descriptors"]}:
         with suppress(OSError):
             os.close(descriptor)

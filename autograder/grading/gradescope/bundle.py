@@ -63,7 +63,9 @@ def _lessons(course: Course, lesson: str) -> dict[str, bytes]:
         *map(course.source_notebook, course.lessons()),
         *course.root.glob("solutions/**/*.py"),
         *course.root.glob("solutions/.originals/**/*"),
-        *(folder.path / "keys").rglob("*"),
+        *course.root.glob("solutions/*/assignment.json"),
+        # Its cases may read files that students do not get.
+        *(path for home in folder.homes for path in course.lesson_folder(home).rglob("*")),
         record_path(course, lesson),
     ]
     return {
