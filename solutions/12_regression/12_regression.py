@@ -472,7 +472,7 @@ if ready("solve_regression_dual", "regression_bias"):
 #
 # ### Predict before you run
 #
-# Our three points have the targets 1, 3.5 and 5. What is the smallest $\varepsilon$ at which they have no support vector at all?
+# Our three points have the targets 1, 3.5 and 5. What is the smallest $\varepsilon$ at which they have no support vector at all? Take $C = 2$.
 
 # %% nbgrader={"grade": false, "grade_id": "prediction_flat_epsilon", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def prediction_flat_epsilon() -> float:
@@ -632,7 +632,7 @@ if ready("novelty_ball"):
     plots.plot_novelty(ring, {"Dot products": plain, "RBF": curved})
 
 # %% [markdown]
-# A point outside the ball is capped, and the prices add up to 1, so at most $1/C$ points are left out: here, twelve. Both balls leave out the strays, and some of the ring with them. But the plain ball finds the middle of the ring perfectly normal, though no point has ever been there. The kernel's ball has a hole. With the RBF kernel, this is the boundary that scikit-learn's `OneClassSVM` finds with `nu` $= 1/(NC)$.
+# A point outside the ball is capped, and the prices add up to 1, so at most $1/C$ points are left out: here, no more than twelve. Both balls leave out the three strays. But the plain one also cuts off some of the ring, and finds its middle perfectly normal, though no point has ever been there. The kernel's ball, seen from the plane, has a hole. With the RBF kernel, this is the boundary that scikit-learn's `OneClassSVM` finds with `nu` $= 1/(NC)$.
 
 # %% tags=["experiment"]
 score_card("12_regression")

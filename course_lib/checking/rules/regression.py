@@ -32,7 +32,7 @@ class Limits(Rule):
                 i = int(fault.wrong_entries.argmax())
                 fault.text = (
                     f"Your `{fault.aspect}[{i}]` is {fault.got[i]:.6g}, but should be "
-                    f"{fault.expected[i]:.6g}. That point's β is {case.inputs['beta'][i]:.15g}."
+                    f"{fault.expected[i]:.6g}. That point's β is {float(case.inputs['beta'][i])}."
                 )
             yield fault
 
