@@ -49,7 +49,7 @@ def test_the_course_is_closed_meanwhile_and_nothing_is_left_behind(course):
     shared.files.update({"data.csv": b"3", "more/data.csv": b"4"})
     outcome = run_one(
         f"open({str(course / 'answers')!r})",
-        f"open({str(note)!r}, 'w').close(); import os, scipy.optimize",
+        f"open({str(note)!r}, 'w').close()\nimport os, scipy.optimize",
         "double = lambda x: [os.getuid(), open('data.csv', 'r+').read(), *open('more/data.csv')]",
         shared=shared,
     )
