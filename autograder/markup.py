@@ -171,6 +171,8 @@ def _formula(tex: str, display: bool) -> str:
             symbol = convert_symbol(element.text or "")
             element.text = chr(int(symbol, 16)) if symbol else element.text
             element.attrib.update(stretchy="true", symmetric="true", lspace="0", rspace="0")
+        elif element.text in ("|", "‖") and "stretchy" not in element.attrib:
+            element.set("stretchy", "false")  # Without `\left`, TeX keeps a bar small.
     for row in list(math.iter("mrow")):
         _space_as_tex(row)
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'
@@ -188,7 +190,7 @@ def _space_as_tex(row: ElementTree.Element) -> None:
         ):
             row.insert(list(row).index(part), ElementTree.Element("mspace", width="0.17em"))
     for part in parts:
-        if _is_function(part) or part.text in ("|", "‖", "/"):
+        if _is_function(part) or part.text in ("|", "‖", "/", "∞"):
             (part[0] if len(part) else part).attrib.update(lspace="0", rspace="0")
 
 

@@ -111,3 +111,10 @@ def test_every_formula_of_the_lessons_is_drawn():
         for cell in lesson.cells:
             if cell.kind == "markdown":
                 assert "\\" not in page(cell.source, "author").text, cell.source
+
+
+def test_a_big_delimiter_is_its_symbol_at_its_size():
+    bars = page(r"$\Big\| x \Big\} \lVert y$").select("mo")
+    assert [bar.get_text() for bar in bars] == ["‖", "}", "‖"]
+    assert [bar.get("stretchy") for bar in bars] == ["true", "true", "false"]
+    assert bars[0]["minsize"] == "1.623em"

@@ -113,7 +113,10 @@ def _take_title(soup: BeautifulSoup, otherwise: str) -> str:
 
 
 def _front_page(page: Page, chapters: Sequence[Chapter], title: str) -> str:
-    entry = Markup('<li><a href="{}">{}</a><p>{}</p><a href="{}" download>Handout</a></li>')
+    entry = Markup(
+        '<li><a href="{0}">{1}</a><p>{2}</p>'
+        '<a href="{3}" download aria-label="Handout: {1}">Handout</a></li>'
+    )
     entries = Markup("\n").join(
         entry.format(
             page.link(f"lessons/{one.lesson}.html"),

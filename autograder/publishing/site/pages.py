@@ -31,7 +31,6 @@ _FOLDS = {
 }
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _PROGRESS = re.compile(r"(?m)^.*:( \d+%)* 100%\n")
-_MOVES = re.compile(r"\b(explore|play)(_\w+)?\(")
 _MAY_LOAD = re.compile(r"url|image|src|\\", re.IGNORECASE)
 
 
@@ -80,7 +79,7 @@ class Page:
             case "withheld":
                 return _aside("This runs on your own answer. Run it in the notebook.")
         html = "\n".join(map(_output, block.outputs))
-        if "<img" in html and _MOVES.search(block.text):
+        if "<img" in html and block.moves:
             html += _aside("A still picture. In the notebook you can move it.")
         return html
 

@@ -7,6 +7,7 @@ stays behind.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Literal
 
 from autograder.lessons.cells import GIVEN_PREFIX
@@ -23,9 +24,12 @@ _HEADING = re.compile(r"(?s:```.*?```)|^(?P<heading> {0,3}#{1,6} )", re.MULTILIN
 _ASKS = re.compile(
     r"^#+ +(predict(?! the (class|label))|guess|(make )?(a|your) (prediction|guess))\b"
     r"|(^|[.!?] +)[*_]*(predict|guess|prediction:)(?!\w)"
-    r"|\bbefore (you run|running)\b|\bwhat do you (expect|think|predict)\b",
+    r"|\bbefore (you run|running)\b|\bbefore you [^.\n]{1,40}\b(decide|guess|predict)\b"
+    r"|\bwhat do you (expect|think|predict)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_REVEALS = re.compile(r".*\b(answer|outcome|results?|reveal|what happen(s|ed)|you right)\b", re.I)
+_MOVES = re.compile(r"\b(explore|play)(_\w+)?\(")
 _SHORTEST_SECRET = 12  # Characters. Shorter lines, such as `else:`, turn up by chance.
 
 
@@ -40,6 +44,11 @@ class Block:
     asks: bool = False
     tells: bool = False
 
+    @property
+    def moves(self) -> bool:
+        """Whether this is the still picture of a widget."""
+        return self.kind == "outputs" and bool(_MOVES.search(self.text))
+
 
 def readable(source: Sequence[Cell], release: Sequence[Cell], challenges: set[str]) -> list[Block]:
     return list(_folded(list(_blocks(source, release, challenges))))
@@ -49,7 +58,7 @@ def _blocks(
     source: Sequence[Cell], release: Sequence[Cell], challenges: set[str]
 ) -> Iterator[Block]:
     secrets = _secret_lines(source, release)
-    # The names that hold, or were computed from, each kind of answer.
+    # The names that hold each kind of answer.
     stated: set[str] = set()
     predicted: set[str] = set()
     derived = set(challenges)
@@ -69,9 +78,12 @@ def _blocks(
             predicts = name.startswith("prediction") or (asked and bool(values))
             (predicted if predicts else stated).update(values)
             yield Block("exercise", text, asks=predicts)
+            asked = False
         elif not _ONLY_CHECKS.fullmatch(text):
             yield Block("code", text)
-            states, tells, derives = (_uses(text, names) for names in (stated, predicted, derived))
+            asked = False
+            states, derives = _uses(text, stated), _uses(text, derived)
+            tells = not predicted.isdisjoint(re.findall(r"\w+", text))
             outputs = [out for out in solved.get("outputs", []) if _is_result(out)]
             if not outputs or any(_CHECKING & one.reads for one in statements(text)):
                 continue
@@ -84,27 +96,37 @@ def _blocks(
 
 
 def _folded(blocks: list[Block]) -> Iterator[Block]:
-    """A fold holds an outcome and the prose about it, up to the next heading or code."""
+    """A fold holds an outcome and the prose about it, up to the next heading or code.
+
+    A prediction is "asked", then "made" (by an answer, or at a widget), then come its "outcome",
+    and the prose by which it is "explained".
+    """
     state = "open"
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         is_heading = block.kind == "prose" and bool(re.match(r" {0,3}#{1,6} ", block.text))
-        is_output = block.kind in ("outputs", "withheld")
         if block.asks:
-            state = "answered" if block.kind == "exercise" else "asked"
+            state = "made" if block.kind == "exercise" else "asked"
+        elif is_heading and state != "open" and _REVEALS.match(block.text):
+            state = "outcome"
         elif is_heading or block.kind == "exercise":
             state = "open"
-        elif is_output and (block.tells or state in ("asked", "answered", "outcome")):
-            state = "outcome"
+        elif block.moves and state == "asked":
+            state = "made"  # Its still picture is only the start.
+        elif block.kind in ("outputs", "withheld"):
+            state = "outcome" if block.tells or state != "open" else "open"
         elif block.kind == "prose":
-            state = {"answered": "outcome", "outcome": "explained"}.get(state, state)
+            state = {"made": "outcome", "outcome": "explained"}.get(state, state)
         elif state == "explained" and not (following and following.tells):
             state = "open"
         yield replace(block, fold="prediction") if state in ("outcome", "explained") else block
 
 
 def _sections(text: str) -> list[str]:
+    """Cut at each heading, and before a paragraph that asks for a prediction."""
     starts = [found.start() for found in _HEADING.finditer(text) if found["heading"]]
-    parts = (text[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True))
+    if "```" not in text:
+        starts += (text.rfind("\n\n", 0, found.end()) + 1 for found in _ASKS.finditer(text))
+    parts = (text[start:end] for start, end in pairwise([0, *sorted(starts), None]))
     return [part for part in parts if part.strip()]
 
 
