@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib.reference.soft_margin_kernels import linear_kernel, polynomial_kernel, rbf_kernel
+from course_lib.reference.soft_margin_kernels import polynomial_kernel, rbf_kernel
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,10 @@ class Kernel:
 
     def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         if self.name == "rbf":
-            return rbf_kernel(X, Z, self.gamma)
+            return np.asarray(rbf_kernel(X, Z, self.gamma))
         if self.name == "poly":
-            return polynomial_kernel(X, Z, self.degree, self.gamma, self.coef0)
-        return linear_kernel(X, Z)
+            return np.asarray(polynomial_kernel(X, Z, self.degree, self.gamma, self.coef0))
+        return X @ Z.T
 
     def extended(self, X: np.ndarray, dtype: type) -> np.ndarray:
         """The points with two more features, with which one matrix product does nearly all."""

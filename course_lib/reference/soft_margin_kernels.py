@@ -72,11 +72,6 @@ def binary_hinge_gradient(
     ### END SOLUTION
 
 
-def linear_kernel(X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-    """The (N, M) dot products of the N rows of X with the M rows of Z."""
-    return X @ Z.T
-
-
 def polynomial_kernel(
     X: np.ndarray, Z: np.ndarray, degree: int = 3, gamma: float = 1.0, coef0: float = 1.0
 ) -> np.ndarray:

@@ -35,7 +35,6 @@ def mean_hinge_and_penalty(w, b, X, y, reg):
 @given(seeds, st.integers(1, 5), st.floats(0.01, 3), st.floats(0, 2))
 def test_kernels_agree_with_scikit_learn(seed, degree, gamma, coef0):
     X, Z = np.split(np.random.default_rng(seed).normal(size=(9, 3)), [4])
-    assert_allclose(reference.linear_kernel(X, Z), pairwise.linear_kernel(X, Z))
     assert_allclose(reference.rbf_kernel(X, Z, gamma), pairwise.rbf_kernel(X, Z, gamma))
     assert_allclose(
         reference.polynomial_kernel(X, Z, degree, gamma, coef0),
