@@ -104,6 +104,8 @@ def _header_and_lines(path: Path, label: str) -> tuple[list[str], list[Line], st
         header, delimiter, above = _find_header(content, label)
         reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
         rows = [(reader.line_num, [c.strip() for c in row]) for row in islice(reader, above, None)]
+    except DataError:
+        raise
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from None
     except (UnicodeDecodeError, csv.Error):

@@ -36,7 +36,7 @@ def explore_caps(X: np.ndarray, y: np.ndarray, names: list[str]) -> None:
         axes.legend(loc="upper right", frameon=True)
         return fig, (
             "A few malignant tumours among many benign ones, and the side of the boundary that "
-            f"is called malignant, when their cap is {factor:g} times the others': {outcome}."
+            f"is called malignant, with a factor of {factor:g} on their cap: {outcome}."
         )
 
     explore(draw, factor=choice("rare class's cap ×", [1, 2, 3, 5, 8, 13, 20, 50, 100], 1))

@@ -672,6 +672,7 @@ for name, (model, grid) in candidates.items():
         own = test_labels == kind
         print(f"  {np.sum(called[own] == kind)} of {np.sum(own)} right in class {kind}")
 
+
 # %% [markdown]
 # Report the test counts, and what you tried. On the wines, the two models are too close for 45 test rows to part them, so the simpler one would do. The fitted SVM is `searches["SVM"]`, and its settings are in `best_params_`. If one lies at an edge of the grid, with the score still climbing, widen the grid.
 #

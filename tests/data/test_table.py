@@ -31,7 +31,7 @@ def read(tmp_path):
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", ",,\n"),
         "Patients, 2024\n\n" + CLEAN.replace("\n", "\n,,\n"),
-        CLEAN.replace("ill", "ILL").replace("4.5,red,Yes", '"4.5",RED,yes'),
+        CLEAN.replace("ill", "ILL").replace("14.5,red,Yes", '"14.5",RED,yes'),
         CLEAN + "3.5,red,\nsize,colour,ill\n",
     ],
 )
