@@ -727,7 +727,7 @@ def nested_predictions(
     """
 
     ### BEGIN SOLUTION
-    def rows_right(setting, allowed):
+    def rows_right(setting: object, allowed: np.ndarray) -> int:
         right = 0
         for inner in np.unique(folds[allowed]):
             held = folds == inner
