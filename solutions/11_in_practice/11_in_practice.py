@@ -32,9 +32,12 @@ from course_lib.widgets.in_practice import explore_caps
 # Our table describes 569 breast tumours, each by 30 measurements of its cells. The label is $+1$ for malignant and $-1$ for benign. Before anything else, we lock away a test set.
 
 # %% tags=["experiment"]
+shuffle_seed = 0  # the numbers in the text are for this shuffle
+
+
 def split(X, y, count):
     """Shuffles the rows. Returns `count` of them with their labels, and then the rest."""
-    first, rest = np.split(np.random.default_rng(0).permutation(len(y)), [count])
+    first, rest = np.split(np.random.default_rng(shuffle_seed).permutation(len(y)), [count])
     return X[first], y[first], X[rest], y[rest]
 
 
