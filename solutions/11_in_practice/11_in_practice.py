@@ -25,7 +25,6 @@ from course_lib.checking import check, hint, ready, score_card
 from course_lib.plots import in_practice as plots
 from course_lib.widgets.in_practice import explore_caps
 
-
 # %% [markdown]
 # ## A table, and its units
 #
