@@ -6,21 +6,25 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import LessonArgument
+from autograder.cli.shared import LessonArgument, say
 from autograder.course import Course
 
 app = typer.Typer()
 
 
 @app.command()
-def check(notebook: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
-    """Run your notebook from a clean state, and check its answers.
+def check(notebook: Annotated[Path, typer.Argument(exists=True, metavar="NOTEBOOK|DIR")]) -> None:
+    """Run your notebook, or each one in a folder, from a clean state, and check its answers.
 
     It uses the visible checks, and no sandbox: use it only on notebooks that you trust.
     The exit code is 0 at full autograded marks, 1 below them, and 2 if it could not check.
     """
     from autograder.grading.one_notebook import check_notebook
 
+    if notebook.is_dir():
+        from autograder.student.check_folder import check_folder
+
+        raise typer.Exit(check_folder(notebook, say))
     report, full_marks = check_notebook(notebook)
     # A redirected console on Windows has no Greek letters.
     encoding = sys.stdout.encoding or "utf-8"

@@ -1,6 +1,11 @@
 """Arguments and output that several commands have in common."""
 
+import os
+import shlex
+import shutil
+import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
@@ -22,6 +27,18 @@ HandedInLessons = Annotated[
 def named(course: Course, typed: list[str] | None) -> list[str]:
     """An empty list stands for whichever lessons were handed in."""
     return course.chosen(typed) if typed else []
+
+
+def as_typed(*arguments: str) -> str:
+    """A command that works in the user's terminal, where `svm-course` may not be on the path."""
+    own = shutil.which("svm-course", path=sysconfig.get_path("scripts"))
+    found = shutil.which("svm-course")
+    program = [own] if own else [sys.executable, "-m", "autograder"]
+    # `conda run` and the like put it on the path for this one run only.
+    if own and found and os.path.samefile(own, found) and "VIRTUAL_ENV" in os.environ:
+        program = ["svm-course"]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([*program, *arguments])
 
 
 def say(line: str, err: bool = False) -> None:

@@ -15,6 +15,7 @@ from autograder.lessons import holdings
 from autograder.lessons.earlier_answers import earlier_answers
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.glossary import GLOSSARY, read_glossary
+from course_lib.checking.lesson_files import HANDOUT_ORIGINALS
 
 _STUDENT_PACKAGES = (
     *("anywidget", "contourpy", "ipywidgets", "joblib", "jupyterlab", "matplotlib", "numpy"),
@@ -52,6 +53,10 @@ Next time, only the last command is needed. If Debian or Ubuntu refuses the firs
 Colab forgets uploaded files when it disconnects, so repeat steps 2 and 3 then. To hand in, use
 File > Download > Download .ipynb. The extra cell costs no points.
 {earlier}
+## If you lose a cell
+
+Save, and run `restore()` in a new cell. It lists what is missing, and changes nothing of yours.
+
 ## Before you hand in
 
 Choose Kernel > Restart Kernel and Run All Cells (on Colab, Runtime > Restart session and run all).
@@ -113,6 +118,7 @@ def gather_handout(course: Course, lesson: str, *, with_answers: bool = False) -
     files = {
         release.name: release.read_bytes(),
         GLOSSARY: read_glossary(course),
+        f"{HANDOUT_ORIGINALS}/{lesson}.json": release.read_bytes(),
         **own,
         # The instructor's own notes and requirements come first in these two.
         **{name: b"\n".join(filter(None, [own.get(name), ours[name]])) for name in ours},

@@ -29,7 +29,7 @@ Files = dict[str, bytes]
 
 MOST_OWN_BYTES = 200 << 20
 _CHECKING = "course_lib.checking"
-INSTRUCTORS_MODULES = (*DECLARING, "reference", "cases", "gallery", "practice")
+INSTRUCTORS_MODULES = (*DECLARING, "reference", "cases", "gallery", "practice", "explanations")
 # Copies and backups of the lesson hold its answers.
 _PRIVATE = (".*", "_*", "#*", "*~", "*.py", "*.py[.co]*", "*.ipynb*", "*.bak", "*.orig")
 _HOLDS_ANSWERS = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
-from autograder.lessons.glossary import GLOSSARY, glossary_path, read_glossary
+from autograder.lessons.glossary import glossary_path, read_glossary
 from autograder.lessons.holdings import Files
 from autograder.lessons.originals import keep_originals
 
@@ -15,14 +15,6 @@ _KEEP_OUT_OF_GIT = (
     "/.svm-course/\n/gradebook.db*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n"
     "/marking/\n/report.html\n/similar.html\n/quiz.html\n/slides/\n/site/\n"
 )
-
-
-def copy_lessons(folder: Path) -> list[Path]:
-    """Puts each lesson's notebook in `folder`, unless it is there. Returns the new ones."""
-    course = Course.bundled()
-    releases = (course.release_notebook(lesson) for lesson in course.lessons())
-    _create([(folder / GLOSSARY, read_glossary(course))])
-    return _create((folder / release.name, release.read_bytes()) for release in releases)
 
 
 def init_course(folder: Path, last_term: Course | None = None) -> Course:

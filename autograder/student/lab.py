@@ -1,29 +1,54 @@
-"""Opens JupyterLab on a student's work folder."""
+"""Opens JupyterLab on a student's work folder, at the course's own page."""
 
 import os
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
 
+from autograder.student.front_page import ADDRESS, add_front_page
+
 _OPTIONS = [
+    f"--LabApp.default_url=/{ADDRESS}",
     # The extension catalogue is on the network, which the course does not need.
     "--LabApp.extension_manager=readonly",
     # Containers often have no other user, and the server listens on localhost with a token.
     "--allow-root",
 ]
-_NEWS = "@jupyterlab/apputils-extension:announcements"
+# Jupyter's offer of news would cover a corner of the lesson. nbgrader's menus are the instructor's.
+_UNWANTED = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 
 
-def open_lab(folder: Path, options: list[str], first_page: str | None) -> None:
-    """Runs until the student stops it. With no `first_page`, their last layout comes back."""
+class _Server(ServerApp):
+    def find_server_extensions(self) -> None:
+        super().find_server_extensions()
+        for name in self.jpserver_extensions:
+            if name.startswith("nbgrader."):
+                self.jpserver_extensions[name] = False
+
+
+class _Lab(LabApp):
+    serverapp_class = _Server
+
+    @classmethod
+    def get_extension_package(cls) -> str:
+        return "jupyterlab"
+
+
+def takes_no_value(option: str) -> bool:
+    return option.lstrip("-") in {*LabApp.flags, *ServerApp.flags}
+
+
+def open_lab(folder: Path, options: list[str]) -> None:
+    """Runs until the student stops it."""
     os.chdir(folder)
-    page = [f"--LabApp.default_url=/lab/tree/{first_page}"] if first_page else []
-    server = LabApp.initialize_server([*_OPTIONS, *page, *options])
-    server.web_app.settings["page_config_hook"] = _without_news
+    # A root in the student's own Jupyter settings would hide the lessons.
+    server = _Lab.initialize_server([*_OPTIONS, f"--ServerApp.root_dir={folder}", *options])
+    server.web_app.settings["page_config_hook"] = _for_students
+    add_front_page(server.web_app, folder)
     server.start()
 
 
-def _without_news(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-    """Jupyter's offer of news would cover a corner of the first lesson."""
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), _NEWS]}
+def _for_students(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), *_UNWANTED]}

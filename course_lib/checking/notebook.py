@@ -20,6 +20,7 @@ from course_lib.checking.finding import (
 )
 from course_lib.checking.judge import judge
 from course_lib.checking.key import Key
+from course_lib.checking.model_answers import solutions_allowed
 from course_lib.checking.observe import observe
 from course_lib.checking.report import MARKS, RIGHT, Report
 
@@ -83,6 +84,8 @@ def hint(exercise: str | Callable[..., Any] = "", stage: int = 1) -> None:
         return display.note("No hints", f"`{name}` has none.")
     stage = min(max(int(stage) if str(stage).isdecimal() else 1, 1), len(hints))
     more = [f'For more, run `hint("{name}", {stage + 1})`.'] if stage < len(hints) else []
+    if not more and "solution" in _callers_names() and solutions_allowed():
+        more = [f'If it still beats you, `solution("{name}")` shows a model answer.']
     display.note(f"Hint {stage} of {len(hints)}", hints[stage - 1], *more)
 
 

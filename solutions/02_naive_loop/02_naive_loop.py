@@ -19,7 +19,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.naive_loop import play_descent
 from course_lib.plots import naive_loop as plots
 from course_lib.reference.hinge_loss import add_bias_column, hinge_loss_single

@@ -21,7 +21,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.plots import vectorization as plots
 from course_lib.reference.naive_loop import svm_loss_naive
 from course_lib.widgets.vectorization import explore_product

@@ -21,7 +21,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.plots import gradient_check as plots
 from course_lib.progress import progress
 from course_lib.reference.vectorization import margin_matrix, svm_loss_vectorized

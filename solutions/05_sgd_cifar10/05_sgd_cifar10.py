@@ -22,7 +22,7 @@ from functools import cache
 
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.data import load_cifar10_or_digits, load_digits
 from course_lib.loss_functions import as_loss_fn, by_row_numbers
 from course_lib.models.sweep import train_grid

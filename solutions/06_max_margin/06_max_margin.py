@@ -18,7 +18,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.max_margin import play_boundary
 from course_lib.plots import max_margin as plots
 

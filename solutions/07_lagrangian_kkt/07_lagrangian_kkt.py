@@ -18,7 +18,7 @@
 import numpy as np
 
 from course_lib.black_box import find_optimum
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.lagrangian_kkt import play_newcomer
 from course_lib.plots import lagrangian_kkt as plots
 

@@ -19,7 +19,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.dual_solver import play_smo
 from course_lib.plots import dual_solver as plots
 from course_lib.reference.lagrangian_kkt import dual_objective

@@ -21,7 +21,7 @@ from functools import cache
 
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.data import load_cifar10_or_digits
 from course_lib.playground.soft_margin_kernels import play_kernels
 from course_lib.plots import soft_margin_kernels as plots
@@ -680,8 +680,8 @@ for step in range(1, 13):
     tau = 0.1 * (alpha @ r + mu @ xi) / (2 * N)  # a tenth of the products' present mean
     system = np.block([[Q + np.diag(r / alpha + xi / mu), y[:, None]], [y, 0]])
     right_side = np.append(1 - Q @ alpha + tau / alpha - tau / mu, -y @ alpha)
-    solution = np.linalg.solve(system, right_side)
-    d, db = solution[:N], solution[N] - b
+    unknowns = np.linalg.solve(system, right_side)
+    d, db = unknowns[:N], unknowns[N] - b
     dr, dxi = (tau - r * d) / alpha - r, (tau + xi * d) / mu - xi
     fastest_fall = np.max([-d / alpha, d / mu, -dr / r, -dxi / xi])
     t = 0.99 / max(fastest_fall, 0.99)  # the whole step, or 99% of the way to a bound

@@ -24,7 +24,7 @@ from functools import cache
 
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, ready, restore, score_card, solution
 from course_lib.data import load_cifar10_or_digits
 from course_lib.features.assembly import Stages, learn
 from course_lib.features.settings import Settings

@@ -11,7 +11,8 @@ from autograder.lessons.freshness import checks_digest, unbuilt
 from autograder.lessons.handout import gather_handout
 from autograder.lessons.holdings import write_files
 from autograder.lessons.mutation import mutants, mutate
-from autograder.lessons.workspace import copy_lessons, init_course
+from autograder.lessons.workspace import init_course
+from autograder.student.work_folder import copy_lessons
 from tests.commands import run
 from tests.course.helpers import (
     HINGE,
