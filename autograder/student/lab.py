@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from jupyter_server.serverapp import ServerApp
+from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 from autograder.student.front_page import ADDRESS, add_front_page
@@ -15,36 +15,25 @@ _OPTIONS = [
     "--LabApp.extension_manager=readonly",
     # Containers often have no other user, and the server listens on localhost with a token.
     "--allow-root",
+    "--ServerApp.jpserver_extensions=jupyterlab=True",
+    *(
+        f"--ServerApp.jpserver_extensions=nbgrader.server_extensions.{name}=False"
+        for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
+    ),
 ]
 # Jupyter's offer of news would cover a corner of the lesson. nbgrader's menus are the instructor's.
 _UNWANTED = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 
 
-class _Server(ServerApp):
-    def find_server_extensions(self) -> None:
-        super().find_server_extensions()
-        for name in self.jpserver_extensions:
-            if name.startswith("nbgrader."):
-                self.jpserver_extensions[name] = False
-
-
-class _Lab(LabApp):
-    serverapp_class = _Server
-
-    @classmethod
-    def get_extension_package(cls) -> str:
-        return "jupyterlab"
-
-
 def takes_no_value(option: str) -> bool:
-    return option.lstrip("-") in {*LabApp.flags, *ServerApp.flags}
+    return option.lstrip("-") in {*LabApp.flags, *serverapp.flags}
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
     """Runs until the student stops it."""
     os.chdir(folder)
     # A root in the student's own Jupyter settings would hide the lessons.
-    server = _Lab.initialize_server([*_OPTIONS, f"--ServerApp.root_dir={folder}", *options])
+    server = LabApp.initialize_server([*_OPTIONS, f"--ServerApp.root_dir={folder}", *options])
     server.web_app.settings["page_config_hook"] = _for_students
     add_front_page(server.web_app, folder)
     server.start()

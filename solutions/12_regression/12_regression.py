@@ -17,7 +17,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
 
-from course_lib.checking import check, hint, practice, ready, score_card
+from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.regression import play_tube
 from course_lib.plots import regression as plots
 

@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from autograder.student.work_folder import copy_lessons
+from tests.student.notebooks import RIGHT, edit
+
 ANSWER = "def add_bias_column(X): return np.c_[{}]"
 
 
@@ -28,8 +31,43 @@ def run_cell(page, text, source=None):
     return cell.locator(".jp-OutputArea")
 
 
+def follow(front, link):
+    with front.expect_popup() as opened:
+        front.get_by_role("link", name=link).click()
+    return opened.value
+
+
+def test_going_on_and_restoring(page, serve, tmp_path):
+    notebook = copy_lessons(tmp_path / "work")[0]
+    edit(notebook, add_bias_column=RIGHT, l2_penalty=None)
+    page.goto(serve("autograder", "start", "--no-browser", "work", cwd=tmp_path))
+    row = page.locator("[data-lesson]").first
+    expect(row).to_contain_text("1 of 5 pass")
+
+    lab = follow(page, "Go on")
+    expect(lab.locator(".jp-Cell.jp-mod-active")).to_contain_text("def hinge_loss_single")
+    expect(lab.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    expect(lab.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
+    row.get_by_role("button", name="Put back").click()
+    expect(row).to_contain_text("The notebook is open")
+    assert "def l2_penalty" not in notebook.read_text(encoding="utf-8")
+
+    ask = 'from course_lib.checking import restore; restore("l2_penalty")'
+    run_cell(lab, "def hinge_loss_single", ask)
+    expect(lab.locator(".cm-content", has_text="def l2_penalty")).to_be_visible()
+    lab.close()
+    for _ in range(50):
+        row.get_by_role("button", name="Put back").click()
+        page.wait_for_load_state()
+        if "restored" in page.url:
+            break
+        page.wait_for_timeout(200)
+    expect(row).to_contain_text("The cells are back")
+
+
 def test_wrong_answer_diagnosis_fix_and_slider(page, serve, tmp_path):
     page.goto(serve("autograder", "start", "--no-browser", cwd=tmp_path))
+    page = follow(page, "Begin")
     expect(page.get_by_role("heading", name="1. The hinge loss")).to_be_visible()
     expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
     run_cell(page, "from course_lib.checking import")
