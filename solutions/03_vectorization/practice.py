@@ -67,7 +67,7 @@ def margin_sum(dice: Dice) -> Problem:
             f"The true scores are ${tex(true)}$. Take each from its own row, and add 1. Then clip "
             "at 0, and set the true classes' entries to 0:",
             rf"$${tex(shifted)} \quad\text{{becomes}}\quad M = {tex(M)}.$$",
-            f"The entries add up to {M.sum()}, and there are 2 samples, so it is ${tex(loss)}$.",
+            f"The entries add up to {M.sum()}, and the mean over the 2 samples is ${tex(loss)}$.",
         ],
         mistakes={
             "the true classes' entries stay in the matrix. Each of them is 1.": loss + 1,
@@ -92,7 +92,7 @@ def product_entry(dice: Dice) -> Problem:
     return Problem(
         f"Three samples have the labels ${tex(y)}$ and the margin matrix $$M = {tex(M)}.$$ Their "
         rf"first feature is ${tex(x)}$. What is entry $(0, {c})$ of $X^\top A$, where $A$ is the "
-        "coefficient matrix?",
+        "coefficient matrix? Count from 0.",
         answer=total,
         working=[
             f"Only column {c} of $A$ is needed. It has a 1 where $M$ is above 0. Sample {owner} "

@@ -40,7 +40,7 @@ def largest_relative_error(dice: Dice) -> Problem:
     errors = gaps / sizes
     require(errors.argmax() != gaps.argmax())
     return Problem(
-        f"A derived gradient is ${tex(a)}$, and the numerical one is ${tex(b)}$. What is the "
+        f"An analytic gradient is ${tex(a)}$, and the numerical one is ${tex(b)}$. What is the "
         "largest relative error between an entry of one and the same entry of the other?",
         answer=errors.max(),
         working=[

@@ -79,12 +79,12 @@ def accuracy_error(dice: Dice) -> Problem:
     error = 100 * spread / root
     return Problem(
         f"A classifier gets {100 * p}% of {root**2:,} validation images right. What is the "
-        "standard error of that accuracy, in percentage points?",
+        "standard error of that accuracy, in percentage points? Leave out the % sign.",
         answer=error,
         working=[
             f"One image's result has the variance $p(1 - p) = {tex(p * (1 - p))}$, so its standard "
             f"deviation is ${tex(spread)}$.",
-            rf"A mean of $N$ divides that by $\sqrt{{N}} = {root}$. In percentage points it is "
+            rf"A mean of $n$ divides that by $\sqrt{{n}} = {root}$. In percentage points it is "
             f"${tex(error)}$.",
         ],
         mistakes={

@@ -89,8 +89,8 @@ def canonical_scale(dice: Dice) -> Problem:
         ],
         mistakes={
             "$b$ is not scaled. That moves the boundary.": np.append(w / least, b),
-            "they are multiplied by the smallest value, and not divided.": both * least,
-            "they are divided by the largest value. The nearest point decides.": both / leads.max(),
+            "both are multiplied by the smallest value, and not divided.": both * least,
+            "both are divided by the largest value. The nearest point decides.": both / leads.max(),
         },
         given={"w": w, "b": b, "X": X, "y": y},
     )

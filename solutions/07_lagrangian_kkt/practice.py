@@ -74,7 +74,7 @@ def two_point_dual(dice: Dice) -> Problem:
         "positive point?",
         answer=price,
         working=[
-            rf"The prices balance, so both are some $a$. Then $w = a\,(x_2 - x_1) = a\,{tex(step)}$"
+            rf"The prices balance, so both are some $a$. Then $w = a\,(x_+ - x_-) = a\,{tex(step)}$"
             rf", and $\|w\|^2 = {squared}\,a^2$.",
             rf"The dual is $2a - \tfrac12 \cdot {squared}\,a^2$. Its slope $2 - {squared}\,a$ is 0 "
             f"at $a = {tex(price)}$.",
@@ -100,7 +100,7 @@ def three_point_dual(dice: Dice) -> Problem:
         "their three multipliers?",
         answer=alpha,
         working=[
-            f"The plus edge passes through both positive points, so it is upright, and the street "
+            f"One edge passes through both positive points, so it is upright, and the street "
             rf"is {gap} wide. The width is $2/\|w\|$, so $w = {tex([2 / gap, 0])}$.",
             r"The prices balance: $\alpha_1 = \alpha_2 + \alpha_3$. With that, stationarity reads "
             rf"$w = \alpha_2\,{tex([gap, up])} + \alpha_3\,{tex([gap, -down])}$.",

@@ -56,8 +56,8 @@ def clipped_step(dice: Dice) -> Problem:
         working=[
             rf"The curvature is $\eta = {K[0, 0]} + {K[1, 1]} - 2 \cdot {factor(K[0, 1])} = {eta}$,"
             rf" so the parabola's top is at $t = (b_i - b_j) / \eta = {free}$.",
-            rf"The step adds $y_i t$ to $\alpha_i$, which {moves[0]} and has room for {rooms[0]}. "
-            rf"It takes $y_j t$ from $\alpha_j$, which {moves[1]} and has room for {rooms[1]}.",
+            rf"The step adds $y_i t$ to $\alpha_i$, which {moves[0]} and may move by {rooms[0]}. "
+            rf"It takes $y_j t$ from $\alpha_j$, which {moves[1]} and may move by {rooms[1]}.",
             f"So $t$ is clipped to {t}, and the multipliers become ${tex(new)}$.",
         ],
         mistakes={

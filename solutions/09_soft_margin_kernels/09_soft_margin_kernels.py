@@ -774,7 +774,7 @@ if ready("mercer_witness"):
         print(f"{name:20} {verdict}")
 
 # %% [markdown]
-# Three plausible measures fail on the 40 points of the two roads. The last is the *sigmoid kernel*, which libraries offer in spite of that. On such a matrix the dual is no longer a convex problem, and a solver may stop at a local optimum. The first measure is a true kernel, the *Laplacian*, but your function has not shown that. One vector can convict a function, while passing on 40 points proves nothing about the next 40.
+# Three plausible measures fail on the 40 points of the two roads. The last is the *sigmoid kernel*, which libraries offer in spite of that. On such a matrix the dual need not be a convex problem, and a solver may stop at a local optimum. The first measure is a true kernel, the *Laplacian*, but your function has not shown that. One vector can convict a function, while passing on 40 points proves nothing about the next 40.
 
 # %% tags=["experiment"]
 score_card("09_soft_margin_kernels")

@@ -65,7 +65,7 @@ def kind_of_point(dice: Dice) -> Problem:
         ],
         choices={
             idle: f"Only a point behind its edge is sure to be idle. {place}",
-            "it is free": f"A free point is on its edge, but no place makes a point free. {place}",
+            "it is free": f"A point's position alone never shows that it is free. {place}",
             capped: f"Only a point short of its edge is sure to be capped. {place}",
             any_kind: f"That is so only for a point exactly on its edge. {place}",
         },
@@ -156,7 +156,7 @@ def kernel_score(dice: Dice) -> Problem:
             f"$${dot(alpha * y, k)} + {factor(b)} = {tex(score)}.$$",
         ],
         mistakes={
-            "the labels are left out, so that every vote is for the plus class.": alpha @ k + b,
+            "the labels are left out, so that every vote is positive.": alpha @ k + b,
             "the bias is left out.": score - b,
             "the multipliers are left out.": y @ k + b,
         },
