@@ -11,6 +11,8 @@ from autograder.student.front_page import ADDRESS, add_front_page
 
 _OPTIONS = [
     f"--LabApp.default_url=/{ADDRESS}",
+    # The course's page asks JupyterLab to go to a cell.
+    "--LabApp.expose_app_in_browser=True",
     # The extension catalogue is on the network, which the course does not need.
     "--LabApp.extension_manager=readonly",
     # Containers often have no other user, and the server listens on localhost with a token.

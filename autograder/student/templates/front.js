@@ -33,6 +33,46 @@ async function redraw() {
 
 const plain = (main) => main.outerHTML.replaceAll(main.dataset.xsrf, "");
 
+// JupyterLab ignores the cell in an address, and loading it anew would disturb unsaved work.
+// So its tab is kept, and asked to open the notebook.
+async function openLesson(event) {
+  const link = event.target.closest("a[target=lessons]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const tab = window.open("", link.target);
+  if (!tab) return;
+  event.preventDefault();
+  if (!appIn(tab)) tab.location = link.href;
+  tab.focus();
+  const path = decodeURIComponent(link.pathname.split("/lab/tree/")[1] ?? "");
+  for (let tries = 0; tries < 600 && !tab.closed && !appIn(tab); tries++) await pause(200);
+  const app = appIn(tab);
+  if (!app || !path) return;
+  await app.restored;
+  const panel = await app.commands.execute("docmanager:open", { path });
+  await panel.context.ready;
+  await panel.revealed;
+  const id = decodeURIComponent(link.hash.replace("#cell-id=", ""));
+  const index = panel.content.widgets.findIndex((cell) => cell.model.id === id);
+  if (index < 0) return;
+  panel.content.activeCellIndex = index;
+  // The cells above change height as their mathematics is drawn.
+  for (let pass = 0; pass < 2; pass++) {
+    await panel.content.scrollToItem(index, "center").catch(() => {});
+    await pause(500);
+  }
+}
+
+function appIn(tab) {
+  try {
+    return tab.jupyterapp;
+  } catch {
+    return undefined; // The tab has gone to another site.
+  }
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+addEventListener("click", openLesson);
 addEventListener("focus", () => refresh());
 document.addEventListener("visibilitychange", () => refresh());
 setInterval(refresh, 5000);
