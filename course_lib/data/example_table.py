@@ -1,5 +1,6 @@
 """An untidy CSV file to try lesson 11's template on."""
 
+import atexit
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,8 +10,10 @@ from sklearn.datasets import load_wine
 
 
 @cache
-def _folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory()
+def _folder() -> Path:
+    folder = TemporaryDirectory()
+    atexit.register(folder.cleanup)
+    return Path(folder.name)
 
 
 def example_csv() -> Path:
@@ -21,6 +24,6 @@ def example_csv() -> Path:
         numbers = ["" if rng.random() < 0.05 else f"{value:g}" for value in row[[0, 1, 6, 12]]]
         cells = [str(number), *numbers, "deep" if row[9] > 4 else "pale", "ABC"[label]]
         lines.append(";".join(cells).replace(".", ","))
-    path = Path(_folder().name) / "wines.csv"
+    path = _folder() / "wines.csv"
     path.write_text("\n".join(lines), encoding="utf-8-sig")
     return path

@@ -7,12 +7,15 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
 from course_lib.data.dataset import DataError
 
 _BLANK = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-"}
+# Two classes are often called + and -.
+_NO_LABEL = _BLANK - {"-"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 # A number with a unit, a currency or separators, which must not pass for a category.
@@ -64,7 +67,7 @@ def read_table(
         raise DataError(f"Several columns are called {label!r}. Rename all but one.")
 
     target = keys.index(_plain(label))
-    labelled = [(number, cells) for number, cells in lines if _plain(cells[target]) not in _BLANK]
+    labelled = [(line, cells) for line, cells in lines if _plain(cells[target]) not in _NO_LABEL]
     notes = []
     if unlabelled := len(lines) - len(labelled):
         notes.append(f"Rows left out for having no label: {unlabelled}")
@@ -95,7 +98,7 @@ def read_table(
 
 
 def _plain(cell: str) -> str:
-    return " ".join(cell.split()).casefold().replace("−", "-")
+    return " ".join(normalize("NFKC", cell).split()).casefold().replace("−", "-")
 
 
 def _header_and_lines(path: Path, label: str) -> tuple[list[str], list[Line], str]:

@@ -377,7 +377,7 @@ explore_caps(X[few][:, [0, 1]], y[few], cancer.feature_names[[0, 1]])
 # | **one against one** | $K(K-1)/2$ machines, each on the rows of two classes | the class that wins the most duels |
 # | **one joint loss**, as in lesson 1 | $K$ columns of weights, together | the class with the highest score |
 #
-# The first compares scores that were never trained to be compared, and makes every class a rare one. Lesson 1's loss trains exactly those comparisons, but its dual is harder. So `SVC` and `DualSVM` go one against one. For ten classes that is 45 machines, but each sees a fifth of the rows, and needs a twenty-fifth of the Gram matrix.
+# The first compares scores that were never trained to be compared, and makes every class a rare one. Lesson 1's loss trains exactly those comparisons, but its dual is harder. So `SVC` and `DualSVM` go one against one. For ten equally common classes that is 45 machines, but each sees a fifth of the rows, and needs a twenty-fifth of the Gram matrix.
 #
 # **By hand.** With three classes, the duels are (0, 1), (0, 2) and (1, 2), and a positive score is a win for the lower class. The scores $(-0.4,\ 1.1,\ 0.7)$ are wins for 1, 0 and 1, so class 1 is elected. Votes can also tie: try $(0.4,\ -1.1,\ 0.7)$.
 #
@@ -456,7 +456,7 @@ if ready("choose_pair", "pair_step", "rbf_kernel"):
 #
 # Here $p$ is the probability of $+1$. Each row has a target $t$, and we minimise the mean of the **cross-entropy** $-t \log p - (1 - t) \log(1 - p)$, which is least at $p = t$.
 #
-# Targets of 1 and 0 would drive $A$ to infinity whenever the scores separate the classes. But three positives out of three do not prove certainty. So imagine two more rows in each class's group, one positive and one negative, and take the group's share of positives as its target. Three positive rows get $t = 4/5$. Eight negative rows get $t = 1/10$.
+# Targets of 1 and 0 would drive $A$ to infinity whenever the scores separate the classes. But three positives out of three do not prove certainty. So take the rows of one class, imagine two more beside them, one positive and one negative, and make the share of positives their target. Three positive rows get $t = 4/5$. Eight negative rows get $t = 1/10$.
 #
 # ### Exercise 6: Platt's loss
 #
@@ -519,7 +519,7 @@ if ready("platt_loss"):
 #
 # ## Too many rows for a Gram matrix
 #
-# With 100,000 rows, the Gram matrix fills 80 GB. Solvers can recompute its entries as they go, but their time still grows at least about as fast as $N^2$. A linear machine has no such trouble. So we run the kernel trick backwards, and look for a few features whose dot products are *nearly* the kernel.
+# With 100,000 rows, the Gram matrix fills 80 GB. Solvers can recompute its entries as they go, but their time typically grows as $N^2$ or faster. A linear machine has no such trouble. So we run the kernel trick backwards, and look for a few features whose dot products are *nearly* the kernel.
 #
 # Pick $M$ training rows at random as **landmarks** $l_j$, with Gram matrix $G$. Let $k_x$ hold the $M$ kernel values between $x$ and the landmarks. We replace $\varphi(x)$ by the nearest mixture $\sum_j c_j\, \varphi(l_j)$. Multiplied out, the squared distance between the two is
 #
@@ -641,7 +641,7 @@ table = read_table(path, label, ignore)
 print(table)
 
 # %% [markdown]
-# Check that summary against what you know of the file. The next cell fills blank numbers with the median, and turns each category into a column of 0s and 1s (*one-hot encoding*). Both are learned, so both are in the pipeline. `GridSearchCV` is our search, with the refit at its end. It assumes that rows are independent, and takes minutes once there are several thousand.
+# Check that summary against what you know of the file: a category that is written as a number, such as a postcode, is taken for a quantity. The next cell fills blank numbers with the median, and turns each category into a column of 0s and 1s (*one-hot encoding*). Both are learned, so both are in the pipeline. `GridSearchCV` is our search, with the refit at its end. It assumes that rows are independent, and takes minutes once there are several thousand.
 
 # %% tags=["experiment"]
 from sklearn.compose import make_column_transformer
@@ -660,7 +660,7 @@ prepare = make_column_transformer(
 widths = np.array([0.01, 0.1, 1, 10]) / len(table.names)
 candidates = {
     "logistic regression": (
-        LogisticRegression(class_weight="balanced", max_iter=1000),
+        LogisticRegression(class_weight="balanced", solver="newton-cg"),
         {"logisticregression__C": [0.1, 1, 10]},
     ),
     "SVM": (SVC(class_weight="balanced"), {"svc__C": [0.1, 1, 10, 100], "svc__gamma": widths}),

@@ -49,6 +49,10 @@ def test_blanks_are_left_for_the_pipeline(read, blank):
     assert colour == ""
 
 
+def test_a_minus_sign_can_be_a_label(read):
+    assert read(CLEAN.replace("Yes", "+").replace("No", "-")).y.tolist() == ["+", "-"] * 10
+
+
 def test_what_is_left_out_is_said(read):
     lines = [f"{i},p{i},,{row}" for i, row in enumerate([*ROWS, "1,red,"])]
     table = read("\n".join([",name,notes,size,colour,ill", *lines]), ignore=["Colour"])
