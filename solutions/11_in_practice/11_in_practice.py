@@ -21,7 +21,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.checking import check, hint, ready, score_card
+from course_lib.checking import check, hint, ready, restore, score_card, solution
 from course_lib.plots import in_practice as plots
 from course_lib.widgets.in_practice import explore_caps
 
@@ -653,8 +653,9 @@ from sklearn.preprocessing import OneHotEncoder
 rows, test_rows, labels, test_labels = train_test_split(
     table.X, table.y, test_size=0.25, stratify=table.y, random_state=0
 )
+fill_blanks = SimpleImputer(strategy="median", keep_empty_features=True)
 prepare = make_column_transformer(
-    (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), table.numeric),
+    (make_pipeline(fill_blanks, StandardScaler()), table.numeric),
     (OneHotEncoder(handle_unknown="ignore", sparse_output=False), table.text),
 )
 widths = np.array([0.01, 0.1, 1, 10]) / len(table.names)

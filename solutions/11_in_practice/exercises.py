@@ -116,6 +116,13 @@ _HELD_OUT = Exercise(
             rare=True,
         ),
         Mistake(
+            "other_standard_deviation",
+            "These are the scores that come from a standard deviation with n − 1 below the line. "
+            "`np.std` and `StandardScaler` divide by n.",
+            edits={".std(axis=0)": ".std(axis=0, ddof=1)"},
+            rare=True,
+        ),
+        Mistake(
             "scores_cut_to_integers",
             "Your scores have lost their fractions. An array made like `y` holds only integers.",
             edits={"np.zeros(len(y))": "np.zeros_like(y)"},
@@ -272,6 +279,14 @@ _KNOCK_OUT = Exercise(
                 "for i in range(classes) for j in range(i + 1, classes)": "for j in range(classes)"
                 " for i in range(j)"
             },
+        ),
+        Mistake(
+            "votes_counted",
+            "These are the classes with the most wins. A knock-out reads only the duels between "
+            "the lowest and the highest class that are still in.",
+            body="first, second = np.triu_indices(classes, 1)\n"
+            "winners = np.where(scores > 0, first, second)\n"
+            "return np.array([np.bincount(row).argmax() for row in winners])",
         ),
         Mistake(
             "one_duel_short",
