@@ -90,6 +90,8 @@ def _give(cell: Cell) -> None:
         steps.append("It is text: select the new cell, and press M to make it Markdown.")
     if files.label(cell).get("solution") and cell["cell_type"] != "code":
         steps.append("A written answer belongs directly under its question.")
+    elif files.label(cell).get("solution"):
+        steps.append("If two cells define the function, the one that ran last counts. Keep one.")
     body = [*map(display.paragraph, steps), f"<pre>{escape(text)}</pre>"]
     display.publish(
         {
