@@ -7,8 +7,6 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from course_lib.plots.style import BLUE, GREY, INK, ORANGE, PALE, RED, Drawing, figure, picture
 
-_PERCENT = {"xmax": 1, "decimals": 0}
-
 
 @picture
 def plot_distance_shares(X: np.ndarray, names: Sequence[str]) -> Drawing:
@@ -19,7 +17,7 @@ def plot_distance_shares(X: np.ndarray, names: Sequence[str]) -> Drawing:
     values = [*shares[top], 1 - shares[top].sum()]
     axes.bar_label(axes.barh(labels, values), [f"{value:.1%}" for value in values], padding=4)
     axes.invert_yaxis()
-    axes.xaxis.set_major_formatter(PercentFormatter(**_PERCENT))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set(xlabel="share of the mean squared distance between two rows", ylabel="feature")
     axes.set(xlim=(0, 0.8), title="Unscaled, the kernel sees two features")
     return fig, (
@@ -59,7 +57,7 @@ def plot_leak(results: Mapping[int, Sequence[float]]) -> Drawing:
     axes.axhline(0.5, color=GREY, linestyle="--", linewidth=1, label="the truth: a coin")
     axes.set_xticks(list(results), [f"{count:,}" for count in results])
     axes.minorticks_off()
-    axes.yaxis.set_major_formatter(PercentFormatter(**_PERCENT))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set(xlabel="columns of noise from which 50 are picked", ylabel="cross-validated accuracy")
     axes.set(ylim=(0.3, 1), title="The more noise to pick from, the better it looks")
     axes.legend()
@@ -116,7 +114,7 @@ def plot_landmarks(accuracies: Mapping[int, float], exact: float, linear: float)
     axes.semilogx(counts, list(accuracies.values()), "o-", label="linear, on Nyström features")
     axes.set_xticks(counts, map(str, counts))
     axes.minorticks_off()
-    axes.yaxis.set_major_formatter(PercentFormatter(**_PERCENT))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.yaxis.set_major_locator(MultipleLocator(0.05))
     axes.set(xlabel="landmarks M", ylabel="test accuracy", title="A few landmarks go a long way")
     axes.legend(loc="lower right")
