@@ -166,6 +166,7 @@ def _formula(tex: str, display: bool) -> str:
         return as_typed
     for element in math.iter():
         element.text = element.text and unescape(element.text)
+    for element in math.iter():
         if element.get("minsize"):
             # The converter leaves the delimiter after `\Big` as it was typed.
             symbol = convert_symbol(element.text or "")
@@ -173,6 +174,10 @@ def _formula(tex: str, display: bool) -> str:
             element.attrib.update(stretchy="true", symmetric="true", lspace="0", rspace="0")
         elif element.text in ("|", "‖") and "stretchy" not in element.attrib:
             element.set("stretchy", "false")  # Without `\left`, TeX keeps a bar small.
+        elif element.tag == "msup" and element[-1].text in ("′", "″", "‴"):
+            # A prime is small and raised already. As a superscript it would be a speck.
+            element.tag = "mrow"
+            element[-1].tag = "mi"
     for row in list(math.iter("mrow")):
         _space_as_tex(row)
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'

@@ -118,3 +118,9 @@ def test_a_big_delimiter_is_its_symbol_at_its_size():
     assert [bar.get_text() for bar in bars] == ["‖", "}", "‖"]
     assert [bar.get("stretchy") for bar in bars] == ["true", "true", "false"]
     assert bars[0]["minsize"] == "1.623em"
+
+
+def test_a_prime_is_not_raised_twice():
+    formula = page("$f''(x) + x^2$")
+    assert [power.get_text() for power in formula.select("msup")] == ["x2"]
+    assert "f″" in formula.get_text()

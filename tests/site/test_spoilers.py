@@ -147,6 +147,10 @@ def test_nothing_is_loaded_from_elsewhere_and_own_pictures_are_kept():
     assert soup.find("a", string="back")["href"] == "01_first.html#the-loss"
 
 
+def test_a_comma_stays_with_its_formula():
+    assert page_of(prose("So $x$, then.")).select_one(".end").get_text() == "x,"
+
+
 @given(st.lists(st.sampled_from([*"x=+-(),", r"\qquad ", r"\le ", "y^2", r"\frac12"]), min_size=1))
 def test_cutting_a_formula_keeps_all_of_it_in_order(pieces):
     text = "So $${0}$$ and ${0} 1$, then.".format("".join(pieces))

@@ -30,6 +30,7 @@ _SETTINGS = {
     "html_show_copyright": False,
     "html_use_index": False,
     "html_permalinks_icon": "#",
+    "pygments_dark_style": "github-dark",
     "smartquotes": False,
 }
 

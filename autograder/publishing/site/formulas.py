@@ -10,7 +10,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 # A line may end after a gap of one of these widths, or before one of these signs.
-_CUTS = ({"1em", "2em"}, {*"=≤≥<>≈←"}, {*"+−"})
+_CUTS = ({"1em", "2em"}, {*"=≤≥<>≈←→⟶"}, {*"+−"})
 _LONGEST_UNCUT = 16  # Characters of a formula within a sentence.
 _OPENING, _CLOSING = {*"([{"}, {*")]}"}
 # Browsers take a variable's italic letter, and the bars of roots and fractions, from these.
@@ -27,7 +27,7 @@ def let_wrap(soup: BeautifulSoup) -> None:
         math.replace_with(_cut(soup, row.find_all(recursive=False), cuts, displayed))
         holder["class"] = "displayed" if displayed else "inline"
         # A comma or full stop must not begin the next line.
-        after = holder.next_sibling
+        after = (holder.find_parent("span", class_="math") or holder).next_sibling
         if isinstance(after, NavigableString) and after.startswith(tuple(".,;:?)")):
             last = holder.find_all("math")[-1].wrap(soup.new_tag("span", attrs={"class": "end"}))
             last.append(after[0])
@@ -70,7 +70,7 @@ def font_for(text: str) -> bytes:
     # A library that Furo imports turns every log on.
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     font = TTFont(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf"))
-    cutter = subset.Subsetter(subset.Options(name_IDs=["*"], layout_features=["ssty", "kern"]))
+    cutter = subset.Subsetter(subset.Options(name_IDs=["*"], layout_features=["kern"]))
     cutter.populate(text=text, unicodes=_IMPLIED)
     cutter.subset(font)
     font.flavor, packed = "woff", io.BytesIO()

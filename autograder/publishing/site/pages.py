@@ -151,7 +151,7 @@ def _aside(text: str) -> str:
 def _label_cells(table: Tag) -> None:
     """A table of words is too wide for a phone, where each row becomes a list under its first."""
     heads = [head.get_text() for head in table.select("thead th")]
-    if len(heads) < 3 or max(map(len, _cell_texts(table)), default=0) < 30:
+    if len(heads) < 3 or max(map(len, _cell_texts(table)), default=0) < 25:
         return
     table["class"] = "wordy"
     for row in table.select("tbody tr"):
