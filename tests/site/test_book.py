@@ -12,9 +12,9 @@ from bs4 import BeautifulSoup
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lessons.glossary import glossary_path, read_glossary
-from autograder.lessons.workspace import copy_lessons
 from autograder.markup import markdown
 from autograder.publishing.site.destination import RECORD, replace_book
+from autograder.student.work_folder import copy_lessons
 from tests.course.helpers import HINGE, command, course_of, edit, edit_cells
 from tests.site.books import shipped_book
 
