@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograder.cli.shared import as_typed
 from autograder.course import Course
 from autograder.errors import CourseError
 
@@ -38,9 +39,8 @@ def init(
     if last_term and not last_term.is_dir():
         raise CourseError(f"There is no folder {last_term}.")
     course = init_course(folder, Course.find(last_term) if last_term else None)
-    typer.echo(
-        f"{course.root} holds {len(course.lessons())} lessons. Run the other commands there."
-    )
+    typer.echo(f"{course.root} holds {len(course.lessons())} lessons.")
+    typer.echo(f"Run the other commands there. To list them: {as_typed('--help')}")
 
 
 @app.command()

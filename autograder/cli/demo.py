@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from autograder.cli.shared import as_typed
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.execution import probe_sandbox
@@ -74,6 +75,7 @@ def run_demo(folder: Path | None, say: Callable[[str], None]) -> None:
     say(f"  The filled sheet      {course.root / 'grades.csv'}")
     say(f"  The zip for Canvas    {course.feedback / f'{LESSON}-canvas.zip'}")
     say(f"Every command can be tried in {course.root}")
+    say(f"To list them: {as_typed('--help')}")
 
 
 def has_sandbox() -> bool:

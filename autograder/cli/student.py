@@ -38,7 +38,8 @@ def start(
 
 def _folder_and_options(words: list[str]) -> tuple[str | None, list[str]]:
     """JupyterLab's options may stand on either side of the folder, as in `--port 8899 DIR`."""
-    folders, options = [], []
+    folders: list[str] = []
+    options: list[str] = []
     for before, word in zip(["", *words], words, strict=False):
         is_value = False
         if before.startswith("-") and "=" not in before and not word.startswith("-"):

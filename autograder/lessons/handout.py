@@ -15,7 +15,7 @@ from autograder.lessons import holdings
 from autograder.lessons.earlier_answers import earlier_answers
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.glossary import GLOSSARY, read_glossary
-from course_lib.checking.lesson_files import HANDOUT_ORIGINALS
+from course_lib.checking.lesson_files import HANDOUT_ORIGINALS, ORIGINAL
 
 _STUDENT_PACKAGES = (
     *("anywidget", "contourpy", "ipywidgets", "joblib", "jupyterlab", "matplotlib", "numpy"),
@@ -118,7 +118,7 @@ def gather_handout(course: Course, lesson: str, *, with_answers: bool = False) -
     files = {
         release.name: release.read_bytes(),
         GLOSSARY: read_glossary(course),
-        f"{HANDOUT_ORIGINALS}/{lesson}.json": release.read_bytes(),
+        f"{HANDOUT_ORIGINALS}/{lesson}{ORIGINAL}": release.read_bytes(),
         **own,
         # The instructor's own notes and requirements come first in these two.
         **{name: b"\n".join(filter(None, [own.get(name), ours[name]])) for name in ours},

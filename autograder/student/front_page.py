@@ -8,7 +8,6 @@ from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jupyter_server.base.handlers import JupyterHandler
-from jupyter_server.utils import ensure_async
 from tornado.web import HTTPError, authenticated
 
 from autograder import reports
@@ -130,7 +129,7 @@ class _Handler(JupyterHandler):
 
     async def _is_open(self, path: Path) -> bool:
         """An editor's text is newer than the file's, and its next save would undo the repair."""
-        sessions = await ensure_async(self.session_manager.list_sessions())
+        sessions = await self.session_manager.list_sessions()
         return any(s["path"] == path.name and s["kernel"]["connections"] for s in sessions)
 
 

@@ -9,7 +9,7 @@ from autograder.course import PACKAGE_ROOT, Course
 from autograder.errors import CourseError
 from autograder.lessons.glossary import GLOSSARY, read_glossary
 from course_lib.checking import lesson_files
-from course_lib.checking.lesson_files import WORK_ORIGINALS, Document
+from course_lib.checking.lesson_files import ORIGINAL, WORK_ORIGINALS, Document
 from course_lib.checking.lost_cells import lost, repaired, same_edition
 
 DEFAULT_NAME = "my-svm-course"
@@ -30,7 +30,7 @@ def _is_one(folder: Path) -> bool:
     lessons = Course.bundled().lessons()
     try:
         held = sum((folder / f"{lesson}.ipynb").is_file() for lesson in lessons)
-        is_marked = any((folder / WORK_ORIGINALS).glob("*.json"))
+        is_marked = any((folder / WORK_ORIGINALS).glob(f"*{ORIGINAL}"))
         return (is_marked or 2 * held > len(lessons)) and not _is_handout(folder)
     except OSError:
         return False
@@ -61,14 +61,14 @@ def copy_lessons(folder: Path) -> list[Path]:
         except FileExistsError:
             continue
         # A later release may change the lesson, and this is what its cells are restored from.
-        (folder / WORK_ORIGINALS / f"{lesson}.json").write_bytes(content)
+        (folder / WORK_ORIGINALS / f"{lesson}{ORIGINAL}").write_bytes(content)
         created.append(path)
     return created
 
 
 def as_given(path: Path, saved: Document) -> Document | None:
     """The lesson as this notebook began. None if it is of an edition that is no longer here."""
-    kept = lesson_files.read(path.parent / WORK_ORIGINALS / f"{path.stem}.json")
+    kept = lesson_files.read(path.parent / WORK_ORIGINALS / f"{path.stem}{ORIGINAL}")
     original = kept or lesson_files.read(Course.bundled().release_notebook(path.stem))
     return original if original and same_edition(original, saved) else None
 

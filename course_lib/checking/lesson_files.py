@@ -11,8 +11,10 @@ Cell = dict[str, Any]
 Document = dict[str, Any]
 
 LIBRARY = Path(__file__).resolve().parent.parent
-# Each holds LESSON.json, the notebook as it was given: in a work folder, and in a handout.
+# Each holds the notebooks as they were given: in a work folder, and in a handout.
 WORK_ORIGINALS, HANDOUT_ORIGINALS = ".originals", "course_lib/originals"
+# Neither .ipynb nor .json, so that one in a zipped folder is never taken for the student's work.
+ORIGINAL = ".given"
 _NO_WRITTEN_ANSWER = re.compile(r"\W*(your answer here)?\W*", re.IGNORECASE)
 
 
@@ -36,7 +38,7 @@ def lesson_documents(part: str) -> dict[str, Path]:
 
 def originals() -> dict[str, Path]:
     given = (Path.cwd() / WORK_ORIGINALS, LIBRARY.parent / HANDOUT_ORIGINALS)
-    kept = {path.stem: path for folder in given for path in sorted(folder.glob("*.json"))}
+    kept = {path.stem: path for folder in given for path in sorted(folder.glob(f"*{ORIGINAL}"))}
     return lesson_documents("notebooks") | kept
 
 

@@ -45,8 +45,8 @@ def _stands_for(theirs: Cell, given: Cell) -> bool:
         return False
     if label(given).get("solution"):
         return given["cell_type"] == "markdown" or _defines(theirs, given)
-    words = (source(cell).split()[:300] for cell in (theirs, given))
-    return SequenceMatcher(None, *words).ratio() > _MUCH_ALIKE
+    typed, lessons = (source(cell).split()[:300] for cell in (theirs, given))
+    return SequenceMatcher(None, typed, lessons).ratio() > _MUCH_ALIKE
 
 
 def lost(original: Document, saved: Document) -> list[int]:

@@ -1,5 +1,6 @@
 """A student's first minutes, in JupyterLab as `svm-course start` opens it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from autograder.student.work_folder import copy_lessons
@@ -37,6 +38,7 @@ def follow(front, link):
     return opened.value
 
 
+@pytest.mark.thorough
 def test_going_on_and_restoring(page, serve, tmp_path):
     notebook = copy_lessons(tmp_path / "work")[0]
     edit(notebook, add_bias_column=RIGHT, l2_penalty=None)

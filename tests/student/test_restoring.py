@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.course import Course
+from autograder.grading.one_notebook import check_notebook
 from autograder.student.progress import Tracker
 from autograder.student.work_folder import put_back_lost_cells
 from course_lib.checking.lesson_files import source
@@ -86,3 +87,11 @@ def test_a_notebook_of_the_first_release_has_lost_nothing(notebook, run):
     assert put_back_lost_cells(notebook) is None
     assert "another edition" in run("restore()")
     assert "def l2_penalty" in run('restore("l2_penalty")')
+
+
+def test_a_fresh_copy_without_its_labels_is_graded(notebook):
+    document = edit(notebook, add_bias_column=None)
+    document["cells"][2:2] = map(nbformat.v4.new_code_cell, ['restore("add_bias_column")', RIGHT])
+    notebook.write_text(json.dumps(document), encoding="utf-8")
+    assert "add_bias_column: 1 of 1" in check_notebook(notebook)[0]
+    assert not lost(release(), document)
