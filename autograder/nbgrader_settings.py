@@ -11,6 +11,7 @@ from traitlets.config import Config
 from autograder.course import EXPERIMENT_TAG
 from autograder.lessons.release import PrepareRelease
 from autograder.nbgrader import exchange, plugins
+from autograder.nbgrader.collect import Collect
 from autograder.nbgrader.formgrader import boxes, handlers, lists
 from autograder.nbgrader.own_files import CopyOwnFiles
 from autograder.nbgrader.release_feedback import ReleaseFeedback
@@ -57,4 +58,6 @@ def configure(c: Config, config_file: str) -> None:
     c.ExportApp.plugin_class = plugins.CsvExport
     c.ExchangeFactory.release_assignment = exchange.ReleaseHandout
     c.ExchangeFactory.fetch_assignment = exchange.FetchHandout
+    c.ExchangeFactory.list = exchange.ListLessons
+    c.ExchangeFactory.collect = Collect
     c.ExchangeFactory.release_feedback = ReleaseFeedback

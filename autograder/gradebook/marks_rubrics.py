@@ -4,6 +4,7 @@ Whichever of the two changes a line's points, every mark that has the line follo
 """
 
 import json
+import math
 import secrets
 import sqlite3
 from collections.abc import Collection
@@ -12,7 +13,7 @@ from difflib import get_close_matches
 
 from autograder.errors import CourseError
 from autograder.gradebook.database import transaction
-from autograder.gradebook.marks import raise_doubt, read_answers, score_of, write_score
+from autograder.gradebook.marks import Answer, raise_doubt, read_answers, score_of, write_score
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.questions import Question, RubricLine, questions
 
@@ -97,6 +98,7 @@ def _read(db: sqlite3.Connection, lesson: str, name: str) -> tuple[float | None,
 def _write(
     db: sqlite3.Connection, lesson: str, question: Question, lines: dict[str, _Kept]
 ) -> None:
+    points_before, _ = _read(db, lesson, question.name)
     stored = json.dumps({key: asdict(kept) for key, kept in lines.items()})
     db.execute(
         "REPLACE INTO svm_rubric VALUES (?, ?, ?, ?)",
@@ -105,10 +107,26 @@ def _write(
     worth = {key: kept.now.points for key, kept in lines.items()}
     for answer in list(read_answers(db, lesson, question.name)):
         ticks, in_doubt = answer.marking.ticks, answer.marking.in_doubt
-        if ticks is None:
-            if (answer.score or 0) > question.points and not in_doubt:
-                raise_doubt(db, answer, "maximum")
-        elif not worth.keys() >= {*ticks}:
+        before = answer.max_score if points_before is None else points_before
+        is_outdated = before != question.points and not _carries_over(
+            answer, before, worth, question
+        )
+        if ticks is not None and not worth.keys() >= {*ticks}:
             raise_doubt(db, answer, "rubric")
-        elif (score := score_of(ticks, worth, question.points)) != answer.score:
+            continue
+        score = answer.score if ticks is None else score_of(ticks, worth, question.points)
+        if score != answer.score:
             write_score(db, answer, score, answer.judged, answer.marker, in_doubt)
+        if score is not None and not in_doubt and (is_outdated or score > question.points):
+            raise_doubt(db, replace(answer, score=score), "maximum")
+
+
+def _carries_over(answer: Answer, before: float, worth: dict[str, float], now: Question) -> bool:
+    """Whether a mark means the same under other points: its lines follow them, or it is nothing."""
+    gains = {key: points for key, points in worth.items() if points > 0}
+    if answer.marking.ticks is not None:
+        if not answer.judged.keys() >= gains.keys():
+            return False
+        if math.isclose(sum(gains.values()), now.points):
+            return True
+    return not now.points or (answer.score == 0 and before > 0)

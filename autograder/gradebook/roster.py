@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,12 +73,16 @@ class Roster:
         self.moves: list[tuple[str, str, str | None]] = []  # From, to, and one lesson or all.
         self._saved = {student.id: _row(student) for student in self.students.values()}
 
-    def _aliases(self) -> dict[str, str]:
-        """A folder that the exchange named by a login is that of the student with the login."""
+    def _by_login(self) -> dict[str, set[str]]:
         owners = defaultdict(set)
         for student in self.students.values():
             for login in student.known_in("login") | student.known_in("email"):
                 owners[login].add(student.id)
+        return owners
+
+    def _aliases(self) -> dict[str, str]:
+        """A folder that the exchange named by a login is that of the student with the login."""
+        owners = self._by_login()
         by_login = {
             student.id: min(found)
             for student in self.students.values()
@@ -114,6 +119,21 @@ class Roster:
     def owner(self, folder: str) -> str:
         """The student whose work is kept under this id."""
         return self.aliases.get(folder, folder)
+
+    def ids_of(self, student: str) -> list[str]:
+        """Those under which their work may be kept, with their own first."""
+        return [student, *sorted(old for old, owner in self.aliases.items() if owner == student)]
+
+    def login_finder(self) -> Callable[[str], str]:
+        """Gives the id of the student with a login. One that fits nobody is its own id."""
+        owners = self._by_login()
+
+        def student_of(login: str) -> str:
+            found = owners[login.casefold()]
+            is_known = self.owner(login) in self.students
+            return self.owner(login) if is_known or len(found) != 1 else min(found)
+
+        return student_of
 
     def stand_ins(self) -> set[str]:
         """The ids that are no person's, because an LMS named the work after a group."""

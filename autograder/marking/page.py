@@ -20,7 +20,7 @@ MOST_OFFERED = 100
 DOUBTS = {
     "answer": "The work changed after it was marked.",
     "rubric": "A line left the rubric after this was marked.",
-    "maximum": "The question is now worth less than this mark.",
+    "maximum": "The question's points changed after this was marked.",
 }
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),

@@ -19,10 +19,12 @@ from traitlets.config import Configurable
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import connect, register
+from autograder.gradebook.roster import Roster
 from autograder.grading.results import read_results
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.export import csv_text, tally
 from autograder.reports.feedback import write_feedback
+from autograder.submissions.enrolment import read_roster
 
 EXPORT_COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -57,8 +59,9 @@ def _autograde(converter: Autograde) -> None:
     try:
         course = course_of(converter.coursedir)
         arguments = chosen_lessons(course, converter.coursedir)
-        everyone = (folder.name for folder in course.submitted.glob("*/"))
-        students = chosen_students(everyone, converter.coursedir) or ()
+        roster = read_roster(course)
+        everyone = (roster.owner(folder.name) for folder in course.submitted.glob("*/"))
+        students = chosen_students(everyone, converter.coursedir, roster) or ()
         arguments += [f"--student={student}" for student in sorted(students)]
     except CourseError as error:
         converter.log.error("%s", error)
@@ -95,12 +98,16 @@ def chosen_lessons(course: Course, folders: CourseDirectory) -> list[str]:
     return _matching(course.lessons(), lesson) or [course.lesson(lesson)]
 
 
-def chosen_students(everyone: Iterable[str], folders: CourseDirectory) -> set[str] | None:
-    """None stands for the whole class."""
-    pattern = folders.student_id or "*"
+def chosen_students(
+    everyone: Iterable[str], folders: CourseDirectory, roster: Roster | None = None
+) -> set[str] | None:
+    """None stands for the whole class. With a roster, a login stands for its student."""
+    student_of = roster.login_finder() if roster else str
+    pattern = student_of(folders.student_id or "*")
     if pattern == "*" and not folders.student_id_exclude:
         return None
-    students = {*_matching(list(everyone), pattern)} - {*folders.student_id_exclude.split(",")}
+    excluded = map(student_of, folders.student_id_exclude.split(","))
+    students = {*_matching(list(everyone), pattern)} - {*excluded}
     if not students:
         raise CourseError(f"No student with work in this course matches {pattern!r}.")
     return students
@@ -119,7 +126,8 @@ def _generate_feedback(converter: GenerateFeedback) -> None:
         course = course_of(converter.coursedir)
         lessons = chosen_lessons(course, converter.coursedir)
         everyone = {result.student for result in read_results(course, lessons)}
-        for line in write_feedback(course, lessons, chosen_students(everyone, converter.coursedir)):
+        students = chosen_students(everyone, converter.coursedir, read_roster(course))
+        for line in write_feedback(course, lessons, students):
             converter.log.info("%s", line)
     except CourseError as error:
         converter.log.error("%s", error)

@@ -8,7 +8,9 @@ from nbgrader.utils import notebook_hash
 
 from autograder.errors import CourseError
 from autograder.nbgrader.plugins import chosen_lessons, chosen_students, course_of
-from autograder.reports.feedback import SECRET_FILE, feedback_page
+from autograder.reports.feedback import feedback_page
+from autograder.submissions.enrolment import read_roster
+from autograder.submissions.records import SECRET_FILE
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
@@ -16,8 +18,9 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         try:
             course = course_of(self.coursedir)
             lessons = chosen_lessons(course, self.coursedir)
-            everyone = sorted(folder.name for folder in course.feedback.glob("*/"))
-            students = chosen_students(everyone, self.coursedir) or everyone
+            roster = read_roster(course)
+            everyone = [student.id for student in roster.enrolled()]
+            students = chosen_students(everyone, self.coursedir, roster) or everyone
         except CourseError as error:
             self.fail(str(error))
         pages = [feedback_page(course, name, lesson) for name in students for lesson in lessons]
@@ -27,15 +30,20 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         elsewhere = []
         for page in pages:
             student, lesson = page.parent.parent.name, page.parent.name
-            if not (secret := page.with_name(SECRET_FILE)).is_file():
+            secret = page.with_name(SECRET_FILE)
+            if not (key := secret.is_file() and secret.read_text("utf-8", errors="replace")):
                 elsewhere.append(student)
                 continue
             # `fetch_feedback` looks under the name of each notebook that was sent.
-            sent = (course.submitted / student / lesson).glob("*.ipynb")
+            folders = (course.submitted / name / lesson for name in roster.ids_of(student))
+            sent = (notebook for folder in folders for notebook in folder.glob("*.ipynb"))
             for name in {lesson, *(notebook.stem for notebook in sent)}:
-                address = notebook_hash(secret=secret.read_text(), notebook_id=name)
-                draft = shutil.copy(page, Path(self.dest_path, f"{address}-tmp.html"))
-                Path(draft).replace(Path(self.dest_path, f"{address}.html"))
+                address = notebook_hash(
+                    secret=key, notebook_id=name.encode(errors="replace").decode()
+                )
+                draft = shutil.copyfile(page, Path(self.dest_path, f"{address}-tmp.html"))
+                draft.chmod(0o644)  # Whatever the umask. Its folder cannot be listed.
+                draft.replace(Path(self.dest_path, f"{address}.html"))
             self.log.info("Released feedback on %s for %s.", lesson, student)
         if elsewhere:
             self.log.warning(

@@ -12,6 +12,7 @@ from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.marks import read_answers, read_comments
 from autograder.gradebook.marks_rubrics import Rubric, read_rubric
+from autograder.gradebook.roster import Roster
 from autograder.grading.marker_copy import shown_answer
 from autograder.grading.results import Result, read_results
 from autograder.markup import markdown
@@ -21,11 +22,8 @@ from autograder.notebooks.questions import questions
 from autograder.reports.export import tally
 from autograder.reports.render import render, title_of
 from autograder.reports.uploads import HOW_TO_UPLOAD, write_upload
-from autograder.submissions.records import Record, write_timestamp
+from autograder.submissions.records import SECRET_FILE, Record, write_timestamp
 from autograder.times import shown
-
-# The exchange files a page under this, which only the student and the instructor know.
-SECRET_FILE = "submission_secret.txt"
 
 
 def results_by_lesson(course: Course, lessons: Sequence[str]) -> dict[str, list[Result]]:
@@ -63,6 +61,7 @@ def _write_pages(course: Course, lesson: Lesson, results: Iterable[Result]) -> N
     asked = {question.name: question for question in questions(lesson)}
     comments: dict[str, dict[str, str]] = defaultdict(dict)
     with open_gradebook(course) as db:
+        roster = Roster(db, course)
         rubrics = {name: read_rubric(db, lesson.name, name) for name in asked}
         earned = {
             (answer.student, name): list(_earned(rubric, answer.judged))
@@ -90,8 +89,10 @@ def _write_pages(course: Course, lesson: Lesson, results: Iterable[Result]) -> N
         # `nbgrader release_feedback` looks for these two beside the page.
         if lateness.sent:
             write_timestamp(page.parent, lateness.sent)
-        if (secret := course.submitted / result.student / lesson.name / SECRET_FILE).is_file():
-            shutil.copyfile(secret, page.with_name(SECRET_FILE))
+        # A group's members each have their own, whoever's copy was graded.
+        for name in sorted(roster.ids_of(result.student), key=lambda name: name == result.holder):
+            if (secret := course.submitted / name / lesson.name / SECRET_FILE).is_file():
+                shutil.copyfile(secret, page.with_name(SECRET_FILE))
 
 
 def _earned(rubric: Rubric, judged: dict[str, bool]) -> Iterator[tuple[str, float, bool]]:

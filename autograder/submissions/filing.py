@@ -37,6 +37,13 @@ def attempts_folder(course: Course) -> Path:
     return course.root / "attempts"
 
 
+def free_slot(folder: Path, name: str) -> Path:
+    slot = folder / name
+    while slot.exists():
+        slot = slot.with_name(slot.name + "+")
+    return slot
+
+
 class LessonFiling:
     """One student's folder for one lesson, and their other attempts at it."""
 
@@ -100,10 +107,7 @@ class LessonFiling:
         return places, records
 
     def _free_slot(self, digest: str) -> Path:
-        slot = self.earlier / digest[:12]
-        while slot.exists():
-            slot = slot.with_name(slot.name + "+")
-        return slot
+        return free_slot(self.earlier, digest[:12])
 
     def _write(self, notebooks: list[Found], record: Record, target: Path) -> None:
         """The folder appears whole or not at all."""

@@ -14,6 +14,8 @@ from autograder.times import loaded, nbgrader_timestamp, read_timestamp
 
 RECORD_FILE = "collected.json"
 TIMESTAMP_FILE = "timestamp.txt"
+# The exchange files feedback under this, which only the student and the instructor know.
+SECRET_FILE = "submission_secret.txt"
 
 
 @dataclass

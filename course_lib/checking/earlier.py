@@ -7,7 +7,7 @@ import ast
 import json
 import symtable
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -84,7 +84,7 @@ def _find(name: str) -> Callable[..., Any]:
     path = EARLIER_KEYS / f"{name}.json"
     key = read_key(path) if path.is_file() else None
     failing = []
-    for notebook in sorted(Path.cwd().glob("*.ipynb"), key=lambda path: -path.stat().st_mtime):
+    for notebook in _notebooks():
         statements = list(_statements(notebook))
         if not any(name in _bound(found) for found in statements if not _is_lent(found)):
             continue
@@ -112,6 +112,25 @@ def _find(name: str) -> Callable[..., Any]:
         f"This needs your own `{name}`, from {lesson}. {step} No points depend on it: "
         "grading has the course's copy."
     )
+
+
+def _notebooks() -> Iterator[Path]:
+    """Those here, and then those of the student's other lessons, as the exchange lays them out."""
+    here = Path.cwd()
+    yield from _newest_first(here.glob("*.ipynb"))
+    beside: list[Path] = []
+    with suppress(OSError):
+        for folder in here.parent.iterdir():
+            with suppress(OSError):
+                # Their code is run, so another user's folder or a stray download will not do.
+                is_own = folder != here and folder.stat().st_uid == here.stat().st_uid
+                if is_own and (folder / "course_lib" / "checking").is_dir():
+                    beside += folder.glob("*.ipynb")
+    yield from _newest_first(beside)
+
+
+def _newest_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(filter(Path.is_file, paths), key=lambda path: -path.stat().st_mtime)
 
 
 def _passes(key: Key, namespace: dict[str, Any]) -> bool:

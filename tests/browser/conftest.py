@@ -48,14 +48,13 @@ def servers(tmp_path):
     """Starts `python -m ...` with Jupyter's settings kept apart, and returns the URL it prints."""
     started = []
 
-    def start(*arguments, cwd):
+    def start(*arguments, python=sys.executable, **options):
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         log = tmp_path / f"server-{len(started)}.log"
         with log.open("w") as output:
             server = psutil.Popen(
-                [sys.executable, "-m", *map(str, arguments)],
-                cwd=cwd,
-                env=os.environ | {name: str(tmp_path / name) for name in folders},
+                [python, "-m", *map(str, arguments)],
+                **{"env": os.environ | {name: str(tmp_path / name) for name in folders}} | options,
                 stdout=output,
                 stderr=subprocess.STDOUT,
             )

@@ -2,10 +2,8 @@
 
 import getpass
 import os
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
@@ -145,8 +143,11 @@ def test_the_record_says_what_changed_and_who_changed_it(course, run, graded, mo
     run("due", "1", "2021-03-01", "--timezone", "UTC", "--penalty", "10")
     graded({"ann/a.ipynb": work(), "bo/a.ipynb": work()})
     mark(course, 1)
-    with closing(sqlite3.connect(course.gradebook)) as db, db:
-        db.execute("UPDATE grade SET manual_score = 2 WHERE manual_score = 1")
+    script = f"""from nbgrader.api import Gradebook
+with Gradebook("sqlite:///gradebook.db") as book:
+    book.find_grade("why_double", {ONE!r}, {ONE!r}, "ann").manual_score = 2
+    book.db.commit()"""
+    subprocess.run([sys.executable, "-c", script], cwd=course.root, check=True)
     monkeypatch.setenv("SVM_COURSE_USER", "ada")
     run("received", "1", "ann", "2021-03-03 10:00")
     run("extend", "1", "ann", "--days", "1")

@@ -7,6 +7,7 @@ import pytest
 
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.marks_boxes import save_comment, save_grade
 from tests.classroom.helpers import ONE, TWO, mark, work
 
 
@@ -46,8 +47,10 @@ def test_the_parts_of_the_json_export_add_up(course, run, graded, exported):
     graded({"Lab_ann_attempt_2021-03-02-09-00-00_a.ipynb": work()})
     mark(course, 1.5)
     with open_gradebook(course) as db:
-        db.execute("UPDATE grade SET manual_score = 0, extra_credit = 1 WHERE auto_score = 8")
-        db.execute("UPDATE comment SET manual_comment = 'Nearly.'")
+        (grade,) = db.execute("SELECT id FROM grade WHERE auto_score = 8").fetchone()
+        save_grade(db, grade, {"manual_score": 0, "extra_credit": 1}, {}, "a test")
+        for (comment,) in db.execute("SELECT id FROM comment").fetchall():
+            save_comment(db, comment, "Nearly.", {})
     [exercise], [written] = (exported(part)["ann"].values() for part in ("exercises", "written"))
     assert (exercise["score"], exercise["automatic_score"], exercise["manual_score"]) == (1, 8, 0)
     assert exercise["feedback"] == "test_double: 1 of 8 points, set by a marker."

@@ -132,6 +132,31 @@ def test_a_mark_that_no_longer_fits_keeps_its_number_and_waits(course):
     assert results_of(course, OWN)["dmitri"].status == "awaiting_marks"
 
 
+@pytest.mark.parametrize(
+    ("scheme", "points", "score", "doubted"),
+    [
+        (SCHEME, 4, 2, {"dmitri", "benno"}),
+        (SCHEME, 1.5, 1.5, {"dmitri", "benno"}),
+        (SCHEME.replace("1 point", "2 points"), 4, 4, {"benno"}),
+        (f"{SCHEME}\n- 2 points: a proof.", 4, 2, {"dmitri", "benno", "eleanor"}),
+    ],
+)
+def test_marks_follow_a_questions_points_or_wait(course, scheme, points, score, doubted):
+    give(course, "dmitri", 1, 2)
+    give(course, "eleanor")
+    give(course, "benno", points=1)
+    give(course, "ada.king", points=0)
+    courses.write_own_lesson(course, lesson(scheme, points))
+    regrade(course)
+    results = results_of(course, OWN)
+    assert scores_of(course) == {"dmitri": score, "eleanor": 0, "benno": 1, "ada.king": 0}
+    doubts = {who: answer.doubt for who, answer in answers_of(course).items() if answer.doubt}
+    assert doubts == dict.fromkeys(doubted, "maximum")
+    assert {who for who in scores_of(course) if results[who].status != "graded"} == doubted
+    assert not give(course, "benno", points=1)
+    assert results_of(course, OWN)["benno"].status == "graded"
+
+
 def test_work_that_changes_is_queued_and_zeros_do_not_outlive_a_damaged_file(course):
     def picture(size):
         return "![](attachment:image.png)", {"image.png": {"image/png": png(size)}}

@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader.apps.api import NbGraderAPI
 
 from autograder.grading.results import Result, read_results
+from autograder.nbgrader.exchange import name_in_exchange
 from autograder.nbgrader.plugins import CourseEngine, course_of
 
 Row = dict[str, Any]
@@ -61,13 +62,15 @@ AMENDED: dict[str, Amend] = {
     "get_student": _students,
     "get_students": _students,
 }
-_stock = {name: getattr(NbGraderAPI, name) for name in (*AMENDED, "get_submitted_students")}
+_REPLACED = ("get_submitted_students", "get_released_assignments")
+_stock = {name: getattr(NbGraderAPI, name) for name in (*AMENDED, *_REPLACED)}
 
 
 def install() -> None:
     for name, amend in AMENDED.items():
         setattr(NbGraderAPI, name, _amended(_stock[name], amend))
     NbGraderAPI.get_submitted_students = _submitted_students
+    NbGraderAPI.get_released_assignments = _released
 
 
 def _amended(stock: Callable[..., Any], amend: Amend) -> Callable[..., Any]:
@@ -86,6 +89,12 @@ def _amended(stock: Callable[..., Any], amend: Amend) -> Callable[..., Any]:
         return found
 
     return method
+
+
+def _released(api: NbGraderAPI) -> set[str]:
+    names: set[str] = _stock["get_released_assignments"](api)
+    lessons = course_of(api.coursedir).lessons() if CourseEngine(parent=api).enabled else []
+    return names | {lesson for lesson in lessons if name_in_exchange(lesson) in names}
 
 
 def _submitted_students(api: NbGraderAPI, assignment_id: str) -> set[str]:
