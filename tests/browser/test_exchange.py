@@ -69,4 +69,4 @@ def test_the_whole_circle_by_buttons(machine, serve, page):
     assert row["score"] == pytest.approx(3 - row["late_penalty"]) and row["late_penalty"] > 0
     page.goto("about:blank")
     page.set_content(fetched_page.read_text(encoding="utf-8"))
-    expect(page.locator("body")).to_contain_text(f"{row['score']:g} of 5")
+    expect(page.locator("body")).to_contain_text(f"{round(row['score'], 2):g} of 5")

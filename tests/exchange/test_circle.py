@@ -82,7 +82,9 @@ def test_the_whole_circle_as_the_page_describes_it():
             before["S100"]["score"]
         )
         assert second.name == "Übung [2] final.html" and first.read_bytes() == first_page
-        assert f"{float(ada['score']):g} of {float(ada['max_score']):g}" in words_of(second)
+        assert f"{round(float(ada['score']), 2):g} of {float(ada['max_score']):g}" in words_of(
+            second
+        )
         machine.run("teacher", "rm -r feedback; svm-course feedback", "my-course")
         for student, name in (("ada", "S100"), ("ben", "S200")):
             ours = machine.course / "feedback" / name / LESSON / f"{LESSON}.html"
