@@ -38,7 +38,42 @@ def record_helper_calls(
                 # The reference may be meant to raise, and has been judged already.
                 if calls:
                     raise CourseError(f"In {key.name}, {calls!r} raises {error!r}.") from error
+    # The shipped exercises list their calls, and an instructor should not have to.
+    if not exercise.reference.__module__.startswith("course_lib."):
+        for helper in helpers:
+            _record_direct_calls(key, exercise, helper, records[helper.name])
     return {name: record for name, record in records.items() if record["results"]}
+
+
+def _record_direct_calls(
+    key: Key, exercise: Exercise, helper: Exercise, record: dict[str, Any]
+) -> None:
+    """Calls the helper on the exercise's own arguments, if it names its parameters alike.
+
+    A helper that returns the answer itself is left out, or calling it unwritten would earn points.
+    """
+    names = inspect.signature(exercise.reference).parameters
+    if not set(record["parameters"]) - set(record["defaults"]) <= set(names):
+        return
+    found, is_the_answer = _empty_record(helper), True
+    watched = _watched(helper.reference, found)
+    for inputs in [case.inputs for case in key.cases] + key.growth:
+        given = dict(zip(names, deepcopy(inputs).values(), strict=False))
+        try:
+            with monitors.quiet():
+                result = watched(**{n: given[n] for n in record["parameters"] if n in given})
+                answer = exercise.reference(*deepcopy(inputs).values())
+        except Exception:
+            return  # The same names mean other things here.
+        is_the_answer &= bool(_digests(result) & _digests(answer))
+    if not is_the_answer:
+        record["results"] |= found["results"]
+
+
+def _digests(result: Any) -> set[str]:
+    """One for each returned value, and the same for values that differ only by rounding."""
+    values = result if isinstance(result, tuple) else (result,)
+    return {call_digest({"parameters": ["value"], "defaults": {}}, (v,), {}) for v in values}
 
 
 def _empty_record(helper: Exercise) -> dict[str, Any]:
