@@ -22,6 +22,7 @@ import nh3
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -50,6 +51,7 @@ FORMULA = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}[^`]{1,2000}?\\end\{(?P=name)\})",
     re.DOTALL,
 )
+PRODUCT = re.compile(r"(?<=[0-9A-Za-zΑ-ω)\]|²])\*{1,2}(?=[0-9A-Za-zΑ-ω(\[|])")
 CLOSERS = {*")]}⟩⌋⌉|‖′!%…⋯∞"}
 PICTURE_STARTS = {"image/png": "iVBORw0KGgo", "image/jpeg": "/9j/", "image/gif": "R0lGOD"}
 BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
@@ -218,6 +220,15 @@ def _address(_: Any, tokens: Sequence[Token], place: int, *__: Any) -> str:
     return "" if opening.markup == "autolink" else f" ({escape(opening.attrs['href'])})"
 
 
+def _product(state: StateInline, silent: bool) -> bool:
+    """Markdown would take the stars of `2*reg*W` for emphasis, and show `2regW`."""
+    stars = PRODUCT.match(state.src, state.pos, state.posMax)
+    if stars:
+        state.pending += "" if silent else stars[0]
+        state.pos = stars.end()
+    return bool(stars)
+
+
 @cache
 def _parser(by: Writer) -> MarkdownIt:
     parser = MarkdownIt("js-default", {"html": by == "author"}).use(
@@ -233,6 +244,7 @@ def _parser(by: Writer) -> MarkdownIt:
     )
     if by != "author":
         parser.disable("reference")  # `[1]: see above` would vanish.
+        parser.inline.ruler.before("emphasis", "product", _product)
         parser.add_render_rule("image", _picture)
     if by == "student":
         parser.add_render_rule("link_open", lambda *_: "")

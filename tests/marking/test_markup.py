@@ -124,3 +124,13 @@ def test_a_prime_is_not_raised_twice():
     formula = page("$f''(x) + x^2$")
     assert [power.get_text() for power in formula.select("msup")] == ["x2"]
     assert "f″" in formula.get_text()
+
+
+@pytest.mark.parametrize("by", ["student", "marker"])
+@pytest.mark.parametrize(
+    "typed", ["dW = 2*reg*W", "w**2 + b**2", "(1-2*η*reg)*W", "y[i]*(w@x)*|b|*|c|", "2*a and 3*b"]
+)
+def test_a_typed_product_keeps_its_stars(typed, by):
+    shown = page(f"*So* {typed}, **always**.", by)
+    assert shown.get_text().strip() == f"So {typed}, always."
+    assert (shown.em.get_text(), shown.strong.get_text()) == ("So", "always")
