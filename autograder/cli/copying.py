@@ -28,12 +28,13 @@ def similar(
     lessons_found = list(compare_class(course, named(course, lessons), track))
     for found in lessons_found:
         say(f"{found.lesson}: compared {found.compared}.")
-        for title, lines in (
+        for title, found_in in (
             ("Holds published answers", [finding.people[:1] for finding in found.published]),
             ("Written answers that nearly match", [finding.people for finding in found.written]),
             ("Rare code in common", [finding.people for finding in found.code]),
             ("The same rare wrong numbers", [finding.people for finding in found.wrong]),
         ):
+            lines = list(dict.fromkeys(map(tuple, found_in)))  # A pair may match on each question.
             say(f"  {title}: {len(lines) or 'none'}")
             for people in lines[:MOST_LISTED]:
                 say(f"    {', '.join(people[:MOST_LISTED])}{', …' * (len(people) > MOST_LISTED)}")

@@ -52,6 +52,8 @@ def write_feedback(
         messages.append(f"{lesson}: wrote {written} in {course.feedback}.")
         if not_final := [result for result in results if result.status != "graded"]:
             messages.append(f"  Pages with no final score: {tally(not_final)}.")
+        if untimed := sum(r.status == "graded" and r.lateness.is_open for r in results):
+            messages.append(f"  Pages that are not final until a time is recorded: {untimed}.")
         if students is None:
             messages += _write_uploads(course, lesson, results)
     return messages

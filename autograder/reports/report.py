@@ -15,6 +15,7 @@ from autograder.grading.results import Result, read_results
 from autograder.lessons.folder import LessonFolder
 from autograder.notebooks.lesson import Lesson
 from autograder.reports.render import points, render, title_of
+from course_lib.checking.report import RIGHT
 
 MOST_BARS = 12
 MISTAKES_SHOWN = 5
@@ -28,6 +29,7 @@ class ExerciseSummary:
     mean: float
     shares: dict[str, int]
     mistakes: list[tuple[str, int]]  # Each sentence, and how many students earned it.
+    waiting: int  # Lost points, and call an earlier answer that is wrong.
     unexplained: int
 
 
@@ -103,6 +105,8 @@ def _exercises(lesson: LessonFolder, scored: list[Result]) -> list[ExerciseSumma
         answers = [answer for answer in answers if answer.counted] or answers
         mistakes = Counter(mistake for answer in answers for mistake in answer.mistakes)
         shares = Counter(map(_standing, answers))
+        unnamed = [a for a in answers if _standing(a) in ("part", "none") and not a.mistakes]
+        waiting = sum(bool((answer.diagnosis or {}).get("waits_for")) for answer in unnamed)
         summaries.append(
             ExerciseSummary(
                 name,
@@ -111,13 +115,18 @@ def _exercises(lesson: LessonFolder, scored: list[Result]) -> list[ExerciseSumma
                 statistics.fmean(answer.score for answer in answers),
                 {kind: shares[kind] for kind in ("full", "part", "none", "blank")},
                 [(sentences.get((name, m), m), n) for m, n in mistakes.most_common(MISTAKES_SHOWN)],
-                sum(_standing(a) in ("part", "none") and not a.mistakes for a in answers),
+                waiting,
+                len(unnamed) - waiting,
             )
         )
     return summaries
 
 
 def _standing(answer: ExerciseResult) -> str:
+    if not answer.max_score:
+        # Everybody has all of no points, so only the check can tell.
+        is_right = (answer.diagnosis or {}).get("state") == RIGHT
+        return "full" if is_right else "none" if answer.attempted else "blank"
     if answer.score >= answer.max_score:
         return "full"
     return "part" if answer.score else "none" if answer.attempted else "blank"

@@ -77,7 +77,7 @@ def _why_there_is_none(submission: Submission) -> str:
         return f"The lesson cannot be recognised in {_names(unknown)}."
     if submission.files:
         return f"There is no notebook, only {_names(submission.files)}."
-    return "No notebook of this lesson was handed in."
+    return "There is no notebook to grade."
 
 
 def _names(files: list[SubmittedFile]) -> str:

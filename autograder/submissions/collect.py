@@ -43,8 +43,8 @@ NOT_REPLACED = (
 DRAFT = "These are drafts that were not submitted. Accept one with `svm-course received`:"
 TIED = "Nothing says which download has the later work of these. Download it again:"
 NO_TIME = (
-    "These may be late and have no time, so their grades are not final. Give Moodle's worksheet "
-    "with --sheet, or each time with `svm-course received`:"
+    "These may be late and have no time, so their grades are not final. Enter each time with "
+    "`svm-course received`, or for Moodle give the worksheet with --sheet:"
 )
 DROPPED = "These have dropped the course. Their work is kept, and is not graded:"
 UNLISTED = "These are not in the worksheet, so they have no time. Download it again:"

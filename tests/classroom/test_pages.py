@@ -142,3 +142,30 @@ def test_in_a_browser_student_text_stays_text_and_nothing_is_fetched(pages):
         top, bottom = (part.bounding_box() for part in page.locator("mfrac > *").all())
         assert top["y"] + top["height"] <= bottom["y"]
         assert requests == [path.as_uri() for path in reversed(paths)]
+
+
+def told(state, waits_for=()):
+    return {"state": state, "waits_for": waits_for, "sentences": [], "examples": []}
+
+
+def test_the_report_gives_nobody_full_marks_for_a_challenge_that_they_left(pages):
+    def student(state, attempted=True):
+        answer = ExerciseResult("double", 0, 0, attempted=attempted, diagnosis=told(state))
+        return replace(RESULT, exercises={"double": answer})
+
+    left = student("not attempted", attempted=False)
+    text = pages(student("right"), student("wrong"), left, left)[1].read_text("utf-8")
+    assert all(words in text for words in ("1 right", "1 not right", "2 not attempted"))
+    assert "full marks" not in text
+
+
+def test_the_report_does_not_call_an_answer_wrong_for_its_helper(pages):
+    answer = ExerciseResult("double", 0, 8, diagnosis=told("wrong", ["add"]))
+    text = pages(replace(RESULT, exercises={"double": answer}))[1].read_text("utf-8")
+    assert "Calls an earlier answer" in text and "has no name" not in text
+
+
+def test_feedback_counts_the_pages_that_wait_for_a_time(course, monkeypatch):
+    untimed = replace(RESULT, lateness=Lateness(is_open=True))
+    monkeypatch.setattr(feedback, "read_results", lambda *_: [untimed])
+    assert "not final until a time is recorded: 1" in "".join(feedback.write_feedback(course))
