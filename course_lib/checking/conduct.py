@@ -22,9 +22,9 @@ class Misconduct:
     # An exercise's own mistake with this symptom takes the place of the advice.
     advice: str
 
-    @property
-    def charge(self) -> str:
-        return f"{self.fact} That costs {_COSTS[SHARE_KEPT[self.name]]}."
+    def charge(self, anything_earned: bool) -> str:
+        verb = "That costs" if anything_earned else "Even with right results, that would cost"
+        return f"{self.fact} {verb} {_COSTS[SHARE_KEPT[self.name]]}."
 
 
 def misconduct(key: Key, observation: dict[str, Any], values_right: bool) -> list[Misconduct]:

@@ -31,6 +31,8 @@ Operation = tuple[str, list[ast.expr]]
 def describe(error: BaseException, function: Callable[..., Any]) -> dict[str, Any]:
     builtin = next(kind for kind in type(error).__mro__ if hasattr(builtins, kind.__name__))
     facts = {"type": builtin.__name__, "message": to_plain(str(error))}
+    if isinstance(error, NameError):
+        facts["unknown"] = to_plain(str(error.name))
     own, step = None, error.__traceback__
     while step:
         if step.tb_frame.f_globals is getattr(function, "__globals__", None):

@@ -7,6 +7,9 @@ from course_lib.checking import crash
 
 # Errors of the check's own, whose message is a whole explanation.
 MALFORMED, UNCALLABLE, OUT_OF_TIME = "Malformed", "Uncallable", "OutOfTime"
+_LONGEST_MESSAGE = 400
+_UNKNOWN_NAME = "Is it spelled as where it is made, and has the line or cell that makes it run?"
+_PYTHON_2 = {"xrange": "That was Python 2's name for `range`."}
 
 
 def error_text(error: dict[str, Any], hidden: bool, name: str, signature: str) -> str:
@@ -19,7 +22,7 @@ def error_text(error: dict[str, Any], hidden: bool, name: str, signature: str) -
             f"raised `{kind}`" if hasattr(builtins, kind) else "gave no result that can be used"
         )
         return f"Your function {raised}."
-    message = str(error["message"]).strip()[:400]
+    message = str(error["message"]).strip()[:_LONGEST_MESSAGE]
     if kind == MALFORMED:
         return message
     if kind == UNCALLABLE:
@@ -29,8 +32,10 @@ def error_text(error: dict[str, Any], hidden: bool, name: str, signature: str) -
         )
     place = f" at `{str(error['line'])[:120]}`" if error.get("line") else ""
     place += f", in `{str(error['function'])[:60]}`" if error.get("in_helper") else ""
-    said = f": {message.rstrip('.')}" if message else ""
+    said = f": {_whole_sentences(str(error['message'])).rstrip('.')}" if message else ""
     sentences = [f"Your function raised `{kind}`{place}{said}{'.' * (said[-1:] != '?')}"]
+    if kind == "NameError":
+        return f"{sentences[0]} {_PYTHON_2.get(str(error.get('unknown')), _UNKNOWN_NAME)}"
     operands = error.get("operands", [])[: crash.MOST_VALUES]
     values = {str(value["code"]): value for value in [*operands, *error.get("values", [])]}
     shown = [
@@ -46,6 +51,14 @@ def error_text(error: dict[str, Any], hidden: bool, name: str, signature: str) -
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def _whole_sentences(message: str) -> str:
+    text = " ".join(message[: 2 * _LONGEST_MESSAGE].split())
+    if len(text) <= _LONGEST_MESSAGE:
+        return text
+    start = text[:_LONGEST_MESSAGE]
+    return start.rpartition(". ")[0] or f"{start}…"
 
 
 def _rule_broken(operation: Any, shapes: list[Any]) -> str:

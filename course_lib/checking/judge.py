@@ -78,10 +78,11 @@ def _fill(report: Report, key: Key, observation: dict[str, Any]) -> None:
     symptoms = {each.name for each in conduct}
     advised = {m.symptom: m for m in key.mistakes if m.symptom in symptoms}
     about_conduct = {mistake.id for mistake in advised.values()}
-    report.messages += _sentences(key, [f for f in findings if f.mistake not in about_conduct])
+    named = [finding for finding in findings if finding.mistake not in about_conduct]
+    report.messages += _sentences(key, named) + _unexplained(run, named)
     for each in conduct:
         advice = advised[each.name].message if each.name in advised else each.advice
-        report.messages.append(f"{each.charge} {advice}")
+        report.messages.append(f"{each.charge(earned > 0)} {advice}")
     report.examples = choose_examples(key, run, findings)
 
 
@@ -131,14 +132,31 @@ def _sentences(key: Key, findings: list[Finding]) -> list[str]:
     messages = {mistake.id: mistake.message for mistake in key.mistakes}
 
     def sentence(finding: Finding) -> str:
-        aspects = listed([f"your {aspect}" for aspect in finding.aspects])
-        scope = "" if finding.whole else f"This shows in {aspects}: "
-        return scope + messages[finding.mistake]
+        scope = "" if finding.whole else f" The check sees this in {_yours(finding.aspects)}."
+        return messages[finding.mistake] + scope
 
     sentences = [sentence(finding) for finding in findings if not finding.paired]
-    if paired := [sentence(finding) for finding in findings if finding.paired]:
+    paired = [sentence(finding) for finding in findings if finding.paired]
+    if len(paired) > 1:
         sentences.append(
             "It takes the following slips together to give your numbers. Each is described as if "
             "it were the only one."
         )
+    elif paired:
+        paired.append("It takes a second slip to give your numbers, and several would fit.")
     return sentences + paired
+
+
+def _unexplained(run: Run, findings: list[Finding]) -> list[str]:
+    """A named mistake must not pass for the whole story where other results are wrong too."""
+    if not findings or not all(finding.aspects for finding in findings):
+        return []
+    explained = {aspect for finding in findings for aspect in finding.aspects}
+    rest = [a for a in run.spoiled() if a not in explained and run.wrong_in(a)]
+    if not rest:
+        return []
+    return [f"Something is wrong in {_yours(rest)} too. The cause may be the same, or another."]
+
+
+def _yours(aspects: list[str]) -> str:
+    return listed([f"your {aspect}" for aspect in aspects])

@@ -45,6 +45,12 @@ EXERCISES = [
                 forms=[{"1)": "np.ones(len(X)))"}],
             ),
             Mistake(
+                "shape_as_two_arguments",
+                "`np.ones` is given two numbers, and takes the second for a type. A shape is one "
+                "argument, so it needs brackets of its own.",
+                edits={"((X.shape[0], 1))": "(X.shape[0], 1)"},
+            ),
+            Mistake(
                 "flat_ones",
                 "You join a two-dimensional array with a flat one. To stand beside `X`, the ones "
                 "need the shape of a column, `(N, 1)`.",
@@ -93,8 +99,8 @@ EXERCISES = [
             ),
             Mistake(
                 "delta_subtracted",
-                "`delta` has the wrong sign. Asking for a larger lead should raise the loss, but "
-                "yours falls.",
+                "Your loss is what you get with the wrong sign on `delta`. Asking for a larger "
+                "lead should raise the loss, but yours falls.",
                 edits={"+ delta": "- delta"},
             ),
             Mistake(
@@ -104,6 +110,13 @@ EXERCISES = [
                 edits={"scores[j] - scores[label]": "scores[label] - scores[j]"},
             ),
             Mistake(
+                "lead_charged",
+                "Your loss is the sum of the true class's leads over the rivals that are too "
+                "close. A rival costs what that lead falls short of `delta`.",
+                body="leads = np.delete(scores[label] - scores, label)\n"
+                "return leads[leads < delta].sum()",
+            ),
+            Mistake(
                 "not_clipped",
                 "A rival that is far behind lowers your loss, and so hides one that is too close. "
                 "No term may be below 0.",
@@ -111,8 +124,8 @@ EXERCISES = [
             ),
             Mistake(
                 "clipped_after_summing",
-                "You clip the total at 0. Clip each rival's term before adding it, or a distant "
-                "rival cancels a close one.",
+                "Your loss is what you get by clipping only the total at 0. Clip each rival's "
+                "term before adding it, or a distant rival cancels a close one.",
                 edits={"max(0.0, ": "(", "return loss": "return max(0.0, loss)"},
             ),
             Mistake(
@@ -129,8 +142,8 @@ EXERCISES = [
             ),
             Mistake(
                 "averaged_over_classes",
-                "You divide by the number of classes. One sample's loss is a plain sum; the mean "
-                "comes later, over samples.",
+                "Your loss is the right one divided by the number of classes. One sample's loss "
+                "is a plain sum; the mean comes later, over samples.",
                 edits={"return loss": "return loss / len(scores)"},
             ),
             Mistake(
@@ -152,8 +165,8 @@ EXERCISES = [
             ),
             Mistake(
                 "label_for_score",
-                "You subtract the label itself. It is only an index, which says where to find the "
-                "true class's score.",
+                "Your loss is what the label itself gives in the place of the true score. It is "
+                "only an index, which says where to find the true class's score.",
                 edits={"scores[label]": "label"},
             ),
             Mistake(
@@ -236,8 +249,8 @@ EXERCISES = [
             Mistake("reg_unused", "Your penalty is not scaled by `reg`.", edits={"reg * ": ""}),
             Mistake(
                 "norm_not_squared",
-                "You took a square root, perhaps inside `np.linalg.norm`. The penalty is the sum "
-                "of squares itself.",
+                "Your penalty holds the square root of the sum of squares, which is what "
+                "`np.linalg.norm` gives. The penalty is the sum of squares itself.",
                 edits={"np.sum(W**2)": "np.linalg.norm(W)"},
             ),
             Mistake(
@@ -258,13 +271,15 @@ EXERCISES = [
             ),
             Mistake(
                 "reg_squared",
-                "`reg` is being squared along with the weights. It multiplies the finished sum.",
+                "Your penalty grows with the square of `reg`. Is it squared along with the "
+                "weights? It multiplies the finished sum.",
                 edits={"reg *": "reg**2 *"},
             ),
             Mistake(
                 "spectral_norm",
-                "For a matrix, `np.linalg.norm(W, 2)` is another kind of size, not made from the "
-                "sum of squares. Square the entries yourself.",
+                "Your penalty is what `np.linalg.norm(W, 2)` leads to. For a matrix that is "
+                "another kind of size, not made from the sum of squares. Square the entries "
+                "yourself.",
                 edits={"np.sum(W**2)": "np.linalg.norm(W, 2) ** 2"},
             ),
             Mistake(
@@ -274,8 +289,8 @@ EXERCISES = [
             ),
             Mistake(
                 "builtin_sum",
-                "Your sum runs down the columns, and leaves one number per class. Python's own "
-                "`sum` does that; `np.sum` with no axis adds up every entry.",
+                "Your penalty is one number per class. A sum down the columns leaves that, as "
+                "Python's own `sum` does; `np.sum` with no axis adds up every entry.",
                 edits={"np.sum": "sum"},
             ),
         ],

@@ -13,6 +13,7 @@ EXERCISES = [
     Exercise(
         reference.score_gradient_single,
         section="Step 1: the gradient with respect to the scores",
+        forbidden=["sklearn"],
         cases=cases.score_cases,
         returns=["gradient"],
         parts=[Part("the gradient", 2, ["gradient"])],
@@ -65,6 +66,12 @@ EXERCISES = [
                 edits={"j != label and ": "", "[j] += 1": "[j] = 1"},
             ),
             Mistake(
+                "count_used_early",
+                "The true class's entry counts only the violations that come before it. Is it set "
+                "before all the rivals have been looked at?",
+                edits={"gradient[label] -= 1": "gradient[label] -= j < label"},
+            ),
+            Mistake(
                 "boolean_array",
                 "The true class gets +1 as soon as there is a violation. That happens in an array "
                 "of `True` and `False`, as a comparison leaves it, which stores a negative count "
@@ -99,6 +106,7 @@ EXERCISES = [
     Exercise(
         reference.weight_gradient_single,
         section="Step 2: from scores to weights",
+        forbidden=["sklearn"],
         cases=cases.weight_cases,
         returns=["gradient"],
         parts=[Part("the gradient", 2, ["gradient"])],
@@ -122,7 +130,8 @@ EXERCISES = [
             ),
             Mistake(
                 "weights_for_features",
-                "You scale the columns of `W`. The derivative of x·w with respect to w is x.",
+                "Your gradient holds multiples of the columns of `W`. The derivative of x·w with "
+                "respect to w is x.",
                 edits={"np.outer(x, gradient)": "W * gradient"},
             ),
             Mistake(
@@ -139,8 +148,8 @@ EXERCISES = [
             ),
             Mistake(
                 "product_does_not_fit",
-                "Your product has the sample on the right of `W`. For the scores, it goes on the "
-                "left.",
+                "A product has a (D, C) matrix on its left and D numbers on its right. For the "
+                "scores, the sample goes on the left of `W`.",
                 edits={"x @ W": "W @ x"},
             ),
             Mistake(

@@ -83,13 +83,14 @@ LOOP_MISTAKES = [
     ),
     rare(
         "sample_number_skipped",
-        "You skip the class whose number is the sample's, not the one that its label names.",
+        "The class that is left out of a sample's rivals has the sample's own number. It should "
+        "be the one that its label names.",
         {"1 - truth": "1.0 * (classes != rows[:, None])"},
     ),
     rare(
         "count_not_reset",
-        "Your count of violations carries over from one sample to the next. Start it again for "
-        "each sample.",
+        "The true class's column loses x for the violations of earlier samples too. Does a count "
+        "carry over from one sample to the next? Start it again for each.",
         {"marks.sum(axis=1)": "marks.sum(axis=1).cumsum()"},
     ),
     rare(
@@ -100,8 +101,8 @@ LOOP_MISTAKES = [
     ),
     rare(
         "last_class_for_true",
-        "The last class's column loses what the true class's should. After a loop, its variable "
-        "still holds the last class: use the sample's label.",
+        "The last class's column loses what the true class's should. Do you index it with a "
+        "loop's variable, which is left at the last class? Use the sample's label.",
         {"(truth * counts": "((classes == C - 1) * counts"},
     ),
     rare(
@@ -135,8 +136,8 @@ LOOP_MISTAKES = [
     ),
     rare(
         "gradient_starts_at_weights",
-        "Your gradient's total holds `W` on top of the samples' shares. A running total starts at "
-        "zero.",
+        "Your gradient holds a multiple of `W` on top of the samples' shares, even with `reg=0`. "
+        "Does a running total start at `W`? It should start at zero.",
         {"total / N": "(total + W) / N"},
     ),
     rare(
@@ -156,8 +157,8 @@ LOOP_MISTAKES = [
     ),
     rare(
         "product_does_not_fit",
-        "Your product has the sample on the right of `W`, or `W` turned round. Here `W` is (D, C), "
-        "and the sample goes on its left.",
+        "The shapes in your product are those of a sample on the right of `W`, or of `W` turned "
+        "round. Here `W` is (D, C), and the sample goes on its left.",
         {"X @ W": "np.array([W @ x for x in X])"},
         {"X @ W": "np.array([x @ W.T for x in X])"},
     ),
@@ -170,8 +171,8 @@ LOOP_MISTAKES = [
     ),
     rare(
         "array_as_one_truth",
-        "A test for one number has been given a whole array. Inside the loop, use one sample, its "
-        "own label and one score at a time.",
+        "A test for one number has been given a whole array. In a loop, use one sample, its own "
+        "label and one score at a time.",
         {"np.maximum": "max"},
     ),
     slip(

@@ -62,7 +62,7 @@ _COUNTS, _TEST = "marks.sum(axis=1)", "(shortfalls > 0)"
 PENALTY_MISTAKES = [
     slip(
         "half_reg",
-        "You use ½·reg for the penalty, in the loss and in the gradient alike, as some notes do. "
+        "Your penalty is half of ours, in the loss and in the gradient alike, as in some notes. "
         "The two agree with each other, but this course's penalty has no ½.",
         times("penalty", "0.5") | times("slope", "0.5"),
     ),
@@ -308,6 +308,12 @@ _HINGE = [
         {"own + 1": "own"},
     ),
     rare(
+        "winners_only",
+        "Only rivals that beat the true class are charged, though each of them pays its full cost. "
+        "One that trails by less than the margin of 1 is a violation too.",
+        {"    costs = ": "    rivals = rivals * (shortfalls > 1)\n    costs = "},
+    ),
+    rare(
         "margin_subtracted",
         "The margin has the wrong sign, so a rival counts only once it leads by more than 1. It "
         "should count unless it trails by 1.",
@@ -322,8 +328,8 @@ _HINGE = [
     ),
     rare(
         "scores_swapped",
-        "Your subtraction of the scores is the wrong way round. A rival's cost should grow with "
-        "its own score, and fall as the true class pulls ahead.",
+        "Your costs are those of the two scores subtracted the wrong way round. A rival's cost "
+        "should grow with its own score, and fall as the true class pulls ahead.",
         {"scores - own": "own - scores"},
     ),
     rare(
@@ -334,8 +340,8 @@ _HINGE = [
     ),
     rare(
         "label_for_score",
-        "You subtract the label itself. It is only an index, which says where to find the true "
-        "class's score.",
+        "Your loss is what the label itself gives in the place of the true score. It is only an "
+        "index, which says where to find the true class's score.",
         {"scores[rows, y]": "y"},
     ),
     rare(
@@ -353,6 +359,12 @@ _HINGE = [
         "worst_rival_only",
         "Your loss charges each sample for its worst rival alone. Ours adds up every rival's cost.",
         {"@ costs": "@ costs.max(axis=1)"},
+    ),
+    rare(
+        "loss_per_class",
+        "Your data loss is one number per class. A sum down the columns of a matrix leaves that, "
+        "as Python's own `sum` does; `np.sum` with no axis adds up every entry.",
+        {"(in_loss @ costs).sum()": "(in_loss @ costs)"},
     ),
     rare(
         "data_loss_missing",
@@ -575,8 +587,8 @@ _SHAPES = [
     ),
     slip(
         "classes_from_labels",
-        "You count the classes from `y`, but a class may have no sample and still be a rival. `W` "
-        "has a column for every class.",
+        "Your number of classes goes by the labels in `y`, but a class may have no sample and "
+        "still be a rival. `W` has a column for every class.",
         {"np.arange(C)": "np.arange(y.max() + 1)"},
         written=[
             *(f"{top} + 1" for top in ("y.max()", "np.max(y)", "np.amax(y)", "max(y)")),

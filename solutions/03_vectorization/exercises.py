@@ -30,19 +30,19 @@ _TRUE_CLASS_SCORES = Exercise(
         ),
         Mistake(
             "labels_pick_rows",
-            "You use the labels as row numbers. Rows are samples, and a label names a column.",
+            "The labels act as row numbers here. Rows are samples, and a label names a column.",
             body="return scores[y]",
         ),
         Mistake(
             "rows_miscounted",
-            "Your two index arrays differ in length, so they cannot be paired off. You need one "
-            "row number for each sample.",
+            "The arrays in your index differ in length, so they cannot be paired off. You need "
+            "one row number for each sample.",
             edits={"len(y)": "scores.shape[1]"},
         ),
         Mistake(
             "indices_swapped",
-            "Check your two index arrays. The first holds the rows, 0 to N − 1, and the second "
-            "the column to take from each.",
+            "Rows and columns are the wrong way round where entries are picked by label. A "
+            "sample's number is its row, and its label is the column.",
             body="return scores[y, np.arange(len(y))]",
         ),
         Mistake(
@@ -57,8 +57,8 @@ _TRUE_CLASS_SCORES = Exercise(
         ),
         Mistake(
             "loops_over_samples",
-            "A loop or a comprehension picks the scores one by one. Index with two arrays, and "
-            "NumPy picks them all.",
+            "So something picks the scores one by one, as a loop or a comprehension does. Index "
+            "with two arrays, and NumPy picks them all.",
             body="return [row[label] for row, label in zip(scores, y)]",
             symptom=LOOPS,
         ),
@@ -134,7 +134,8 @@ _MARGIN_MATRIX = Exercise(
         ),
         Mistake(
             "lead_reversed",
-            "Your subtraction is the wrong way round. A cost should grow with the rival's score.",
+            "Your costs are those of the two scores subtracted the wrong way round. A cost should "
+            "grow with the rival's score.",
             edits={"scores - true": "-scores + true"},
         ),
         Mistake(

@@ -11,7 +11,7 @@ AS_ROW = (
     "Stand it in a column."
 )
 COLUMNS_CLEARED = (
-    "You clear the whole column of every label that occurs. Clear one entry in each row."
+    "The whole column of every label that occurs comes out as 0. Clear one entry in each row."
 )
 NUMPY_MAX = (
     "`np.max` finds the largest entry, and takes its second argument for an axis. To work "
@@ -69,14 +69,14 @@ MATRIX_MISTAKES = [
     ),
     rare(
         "indices_swapped",
-        "Check your two index arrays. The first holds the rows, 0 to N − 1, and the second the "
-        "column to take from each.",
+        "Rows and columns are the wrong way round where entries are picked by label. A sample's "
+        "number is its row, and its label is the column.",
         {"scores[rows, y]": "scores[y, rows]"},
     ),
     rare(
         "rows_miscounted",
-        "Your two index arrays differ in length, so they cannot be paired off. You need one row "
-        "number for each sample.",
+        "The arrays in your index differ in length, so they cannot be paired off. You need one "
+        "row number for each sample.",
         {"scores[rows, y]": "scores[classes, y]"},
         {"scores[rows, y]": "scores[np.arange(D), y]"},
     ),
@@ -132,8 +132,9 @@ MATRIX_MISTAKES = [
     ),
     rare(
         "samples_as_columns",
-        "Your product has `W` on the left of `X`. Some notes keep samples in columns, but here `X` "
-        "is (N, D) and `W` is (D, C): the two D's must meet in the middle.",
+        "The shapes in your product are those of `W` on the left of `X`. Some notes keep samples "
+        "in columns, but here `X` is (N, D) and `W` is (D, C): the two D's must meet in the "
+        "middle.",
         {"X @ W": "W @ X"},
         {"X @ W": "W.T @ X"},
         {"X @ W": "W @ X.T"},

@@ -46,7 +46,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "multiplied_by_h",
-            "You multiply by h where you should divide. Python reads `a / 2 * h` from the left.",
+            "Your slopes are what you get by multiplying by h where you should divide. Python "
+            "reads `a / 2 * h` from the left.",
             edits={"(2 * h)": "2 * h"},
         ),
         Mistake(
@@ -76,7 +77,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "h_left_out",
-            "You halve the rise but do not divide it by h. The run between your points is 2h.",
+            "Your slopes are half the rise, with no division by h. The run between your points is "
+            "2h.",
             edits={"(2 * h)": "2"},
         ),
         Mistake(
@@ -86,7 +88,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "rise_not_bracketed",
-            "Only the second value of `f` is divided. Put brackets round the whole rise.",
+            "Your slopes are what you get if only the second value of `f` is divided. Are there "
+            "brackets round the whole rise?",
             edits={"(above - below)": "above - below"},
         ),
         Mistake(
@@ -101,8 +104,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "steps_pile_up",
-            "Each entry's step is still there when you move the next, so only the first slope is "
-            "right. Start from x afresh for every entry.",
+            "Your slopes are what you get if each entry's step is still there when the next is "
+            "moved. Start from x afresh for every entry.",
             body="""
                 step, gradient = np.zeros(x.shape), np.zeros(x.shape)
                 for index in np.ndindex(x.shape):
@@ -148,8 +151,8 @@ _NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "rows_moved",
-            "In a matrix you move a whole row at once, as a loop over the first axis does. Visit "
-            "every single entry.",
+            "In a matrix, your slopes are those of moving a whole row at once, as a loop over the "
+            "first axis does. Visit every single entry.",
             edits={"np.ndindex(x.shape)": "range(len(x))", "= point[index]": "= point[index] + 0"},
         ),
         Mistake(
@@ -225,7 +228,8 @@ _RELATIVE_ERROR = Exercise(
         ),
         Mistake(
             "sizes_cancel",
-            "You add the two entries before taking their size, so opposite signs cancel.",
+            "Your error is what you get by adding the two entries before taking their size, so "
+            "that opposite signs cancel.",
             edits={"np.abs(a) + np.abs(b)": "np.abs(a + b)"},
         ),
         Mistake(
@@ -243,7 +247,8 @@ _RELATIVE_ERROR = Exercise(
         ),
         Mistake(
             "gives_up_at_zeros",
-            "One pair of zeros makes you return 0 for the whole array. The others still count.",
+            "Where there is a pair of zeros, you return 0 for the whole array. The others still "
+            "count.",
             edits={"np.max(errors)": "np.max(errors) * np.all(size)"},
         ),
         Mistake(
@@ -286,8 +291,8 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
         ),
         Mistake(
             "direction_normalised",
-            "You rescale v to length 1. The slope is to be compared with the gradient times v as "
-            "it was given, so leave its length alone.",
+            "Your slope is the one along v rescaled to length 1. The slope is to be compared with "
+            "the gradient times v as it was given, so leave its length alone.",
             edits={"    ahead, behind =": "    v = v / np.linalg.norm(v)\n    ahead, behind ="},
         ),
         Mistake(
@@ -297,7 +302,8 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
         ),
         Mistake(
             "multiplied_by_h",
-            "You multiply by h where you should divide. Python reads `a / 2 * h` from the left.",
+            "Your slopes are what you get by multiplying by h where you should divide. Python "
+            "reads `a / 2 * h` from the left.",
             edits={"(2 * h)": "2 * h"},
         ),
         Mistake(
@@ -312,7 +318,8 @@ _DIRECTIONAL_DERIVATIVE = Exercise(
         ),
         Mistake(
             "divided_by_direction",
-            "You divide by `v`, which gives an array. The run is measured in t, from −h to h.",
+            "Your result is the array that dividing by `v` gives. The run is measured in t, from "
+            "−h to h.",
             edits={"(2 * h)": "(2 * h * v)"},
         ),
         Mistake(
@@ -339,13 +346,14 @@ _COUNT_KINKS = Exercise(
     mistakes=[
         Mistake(
             "totals_compared",
-            "You compare the numbers of violations. One can appear while another goes, so compare "
-            "them pair by pair.",
+            "Your count is the change in the number of violations. One can appear while another "
+            "goes, so compare them pair by pair.",
             edits={"np.sum(ahead != behind)": "abs(ahead.sum() - behind.sum())"},
         ),
         Mistake(
             "half_the_step",
-            "You look between W and one end only. A central difference reaches to both sides.",
+            "Your count is that of the kinks between W and one end only. A central difference "
+            "reaches to both sides.",
             edits={"(W - h * V)": "W"},
         ),
         Mistake(

@@ -87,7 +87,7 @@ _SGD_MISTAKES = [
     Mistake(
         "step_count",
         "You take the wrong number of steps. `num_iters` counts minibatches, not passes over the "
-        "data. Check your `range`, and that `return` comes after the loop.",
+        "data. Does your loop run that often, and does `return` come after it?",
         edits={"range(num_iters)": "range(1, num_iters)"},
         symptom="step_count",
     ),
@@ -146,7 +146,8 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "one_row_number",
-        "You draw a single row number. A minibatch needs an array of `batch_size` of them.",
+        "`loss_fn` is given a single sample. A minibatch needs an array of `batch_size` row "
+        "numbers.",
         edits={", size=batch_size": ""},
         symptom="one_row",
     ),
@@ -191,7 +192,7 @@ _SGD_MISTAKES = [
     ),
     Mistake(
         "loss_after_step",
-        "You measure the loss again after the step, on the minibatch that the step was fitted to. "
+        "Your losses are measured after the step, on the minibatch that the step was fitted to. "
         "That flatters it and doubles the work. Keep the loss that came with the gradient.",
         edits={"append(loss)": "append(loss_fn(W, X[rows], y[rows], reg)[0])"},
         symptom="late_loss",
@@ -252,20 +253,21 @@ EXERCISES = [
             ),
             Mistake(
                 "bytes_wrap",
-                "Your arithmetic stays in uint8, which has no negative numbers: 10 − 20 comes out "
-                "as 246. Leave `mean` as floats, and the result will be floats.",
+                "Your results wrap round as arithmetic in uint8 does, which has no negative "
+                "numbers: 10 − 20 comes out as 246. Leave `mean` as floats, and the result will "
+                "be floats.",
                 edits={"X - mean": "X - mean.astype(X.dtype)"},
             ),
             Mistake(
                 "floats_into_bytes",
-                "`-=` tries to store floats in an array of whole numbers. Make a new array "
-                "instead.",
+                "A subtraction fails here. `-=` cannot store floats in an array of whole numbers, "
+                "so make a new array instead.",
                 edits={"centred = X - mean": "X -= mean; centred = X"},
             ),
             Mistake(
                 "pixels_rescaled",
-                "You also divide by 255. That is common elsewhere, but this lesson's learning "
-                "rates are for pixels that are only centred.",
+                "Your pixels come out 255 times too small. Dividing by 255 is common elsewhere, "
+                "but this lesson's learning rates are for pixels that are only centred.",
                 edits={"X - mean": "(X - mean) / 255"},
             ),
             Mistake(
@@ -362,8 +364,8 @@ EXERCISES = [
             ),
             Mistake(
                 "bias_added_again",
-                "Your samples have one feature more than `W` has rows. `X` is already "
-                "preprocessed, so it has its column of ones.",
+                "Your samples have one feature more than `W` has rows. Do you add one? `X` is "
+                "already preprocessed, so it has its column of ones.",
                 edits={"X @ W": "np.c_[X, np.ones(len(X))] @ W"},
             ),
         ],
@@ -447,14 +449,20 @@ EXERCISES = [
             ),
             Mistake(
                 "all_winners_returned",
-                "You return two arrays. `np.where` lists every position that matches, even if "
-                "there is only one: take one of them.",
+                "You return two arrays. Do they come from `np.where`? It lists every position "
+                "that matches, even if there is only one: take one of them.",
                 body="i, j = np.where(accuracies == np.nanmax(accuracies))\n"
                 "return learning_rates[i], regs[j]",
             ),
             Mistake(
+                "last_setting",
+                "Your pair is the last one that did not diverge, whatever its accuracy. If you "
+                "compare each entry with the best so far, is that best ever updated?",
+                edits={"np.nanargmax(accuracies)": "np.flatnonzero(~np.isnan(accuracies))[-1]"},
+            ),
+            Mistake(
                 "chosen_apart",
-                "You choose the best row and the best column on average. The two settings "
+                "Your pair is the row and the column that are best on average. The two settings "
                 "interact, so the best single entry may lie in neither.",
                 body="i = np.nanmean(accuracies, axis=1).argmax()\n"
                 "j = np.nanmean(accuracies, axis=0).argmax()\n"

@@ -39,8 +39,8 @@ EXERCISES = [
             ),
             Mistake(
                 "divided_by_squared_length",
-                "You divide by ‖w‖². That gives p, the number of copies of `w` in the step from "
-                "the boundary. Each copy has length ‖w‖.",
+                "Your distances are the scores divided by ‖w‖². That gives p, the number of "
+                "copies of `w` in the step from the boundary. Each copy has length ‖w‖.",
                 edits={"np.linalg.norm(w)": "(w @ w)"},
             ),
             Mistake(
@@ -60,32 +60,33 @@ EXERCISES = [
             ),
             Mistake(
                 "bias_in_length",
-                "You count `b` in the length of `w`. The bias moves the boundary, but has no part "
-                "in how fast the score changes across it.",
+                "Your distances are what you get if `b` is counted in the length of `w`. The bias "
+                "moves the boundary, but has no part in how fast the score changes across it.",
                 edits={"norm(w)": "norm(np.append(w, b))"},
             ),
             Mistake(
                 "only_bias_divided",
-                "Only `b` is divided by ‖w‖, because `/` comes before `+`. The whole score "
-                "needs brackets.",
+                "Only `b` is divided by ‖w‖ in your result. Are there brackets round the whole "
+                "score? `/` comes before `+`.",
                 edits={"(X @ w + b)": "X @ w + b"},
             ),
             Mistake(
                 "entries_counted",
-                "`len(w)` counts the entries of `w`. Its length as a vector, ‖w‖, is the square "
-                "root of their sum of squares.",
+                "Your scores are divided by the number of entries of `w`, which is what `len(w)` "
+                "gives. Its length as a vector, ‖w‖, is the square root of their sum of squares.",
                 edits={"np.linalg.norm(w)": "len(w)"},
             ),
             Mistake(
                 "points_as_columns",
-                "Your product has `w` on the left of `X`. The formula wᵀx is for one point, while "
-                "`X` has a point in each row: it is `(N, D)`, and `w` is `(D,)`.",
+                "The shapes in your product are those of `w` on the left of `X`. The formula wᵀx "
+                "is for one point, while `X` has a point in each row: it is `(N, D)`, and `w` is "
+                "`(D,)`.",
                 edits={"X @ w": "w.T @ X"},
             ),
             Mistake(
                 "bias_not_divided",
-                "You bring `w` to length 1 and leave `b` as it was, which moves the boundary. "
-                "The whole score must be divided.",
+                "Your distances are those of `w` at length 1 with `b` left as it was, which moves "
+                "the boundary. The whole score must be divided.",
                 body="return X @ w / np.linalg.norm(w) + b",
             ),
             Mistake(
@@ -146,8 +147,8 @@ EXERCISES = [
             ),
             Mistake(
                 "canonical_assumed",
-                "1/‖w‖ is the margin only when `w` and `b` are in canonical form. These may have "
-                "any scale, so look at the points.",
+                "You return 1/‖w‖. That is the margin only when `w` and `b` are in canonical "
+                "form. These may have any scale, so look at the points.",
                 body="return 1 / np.linalg.norm(w)",
             ),
         ],
@@ -365,8 +366,8 @@ EXERCISES = [
             ),
             Mistake(
                 "whole_number_raised",
-                "You round down and add 1, which also raises a number that was whole already. "
-                "Rounding up leaves it alone.",
+                "Your bound is 1 too high where the number to be rounded is whole already. Do you "
+                "round down and add 1? Rounding up leaves a whole number alone.",
                 edits={"np.ceil(": "1 + np.floor("},
             ),
             Mistake(

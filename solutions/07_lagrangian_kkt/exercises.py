@@ -56,8 +56,8 @@ EXERCISES = [
             ),
             Mistake(
                 "one_outside_price",
-                "Your prices multiply label times score, but not the −1. The whole room needs "
-                "brackets.",
+                "Your prices multiply label times score, but not the −1. Are there brackets round "
+                "the whole room?",
                 edits={"alpha @ room": "np.sum(alpha * (room + 1) - 1)"},
             ),
             Mistake(
@@ -110,6 +110,12 @@ EXERCISES = [
                 edits={"(alpha": "(-alpha"},
             ),
             Mistake(
+                "summed_over_features",
+                "Your result is one number, the sum of the entries of `w`. Add up over the points "
+                "only: a sum with no axis runs over the features too.",
+                body="return np.sum((alpha * y) @ X)",
+            ),
+            Mistake(
                 "broadcast_along_features",
                 "An array with one number per point, `(N,)`, meets the `(N, D)` matrix entry by "
                 "entry. NumPy lines it up with the last axis, the features, but you have one "
@@ -158,13 +164,14 @@ EXERCISES = [
             ),
             Mistake(
                 "half_missing",
-                "Your double sum has lost its ½. It came from ½‖w‖² − ‖w‖².",
+                "Your double sum counts twice as much as it should. It has a ½, which came from "
+                "½‖w‖² − ‖w‖².",
                 edits={" / 2": ""},
             ),
             Mistake(
                 "negated",
-                "You return minus the dual objective, as one would for a minimiser. Ours is the "
-                "value to be maximised.",
+                "You return minus the dual objective, which is what a minimiser would need. Ours "
+                "is the value to be maximised.",
                 edits={"float(": "-float("},
             ),
             Mistake(
@@ -211,8 +218,8 @@ EXERCISES = [
             ),
             Mistake(
                 "w_assumed_to_match",
-                "You use the given `w` in the dual objective too. The dual depends on `alpha` "
-                "alone, and its weights may be quite different.",
+                "Your gap is what you get with the given `w` in the dual objective too. The dual "
+                "depends on `alpha` alone, and its weights may be quite different.",
                 body="return w @ w - alpha.sum()",
             ),
             Mistake(
@@ -223,8 +230,15 @@ EXERCISES = [
             ),
             Mistake(
                 "lagrangian_for_primal",
-                "You start from the Lagrangian. The primal objective is ½‖w‖², with no prices.",
+                "Your gap is the Lagrangian minus the dual objective. The primal objective is "
+                "½‖w‖², with no prices.",
                 edits={"w @ w / 2": "lagrangian(w, b, alpha, X, y)"},
+            ),
+            Mistake(
+                "points_for_gram",
+                "An `(N, D)` matrix, like `X`, stands where the Gram matrix belongs. The dual "
+                "objective needs the `(N, N)` dot products of the points.",
+                edits={"X @ X.T": "X"},
             ),
             Mistake(
                 "gram_of_features",
@@ -250,7 +264,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "balance_forgotten",
-                "Your stationarity covers `w` and forgets `b`, whose equation says that the two "
+                "Your stationarity covers `w` but not `b`, whose equation says that the two "
                 "classes' multipliers balance.",
                 edits={"max(in_w, in_b)": "in_w"},
             ),

@@ -67,9 +67,9 @@ EXERCISES = [
         mistakes=[
             _mistake(
                 "too_many_steps",
-                "Your steps are sound, but there are too many. Do you rank the partners by what "
-                "the best step gains? The steepest slope, the longest step and the nearest point "
-                "each tell only part of that.",
+                "Your path takes too many steps. Do you rank the partners by what the best step "
+                "gains? The steepest slope, the longest step and the nearest point each tell only "
+                "part of that.",
                 {"slopes**2 / (2 * curvatures)": "slopes"},
             ),
             _mistake(

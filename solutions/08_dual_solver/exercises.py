@@ -116,8 +116,9 @@ _PAIR_STEP = Exercise(
         ),
         Mistake(
             "clipped_separately",
-            "You clip each multiplier after the move. One then travels further than the other, "
-            "and `alpha @ y` is no longer 0. Clip t, which moves both.",
+            "Your step is what you get by clipping each multiplier after the move. One then "
+            "travels further than the other, and `alpha @ y` is no longer 0. Clip t, which moves "
+            "both.",
             edits={_CLIP: "", "return new": "return new.clip(0, C)"},
         ),
         Mistake(
@@ -137,8 +138,8 @@ _PAIR_STEP = Exercise(
         ),
         Mistake(
             "forward_only",
-            "You clip t from above only. When the wanted bias of i is below that of j, the best "
-            "t is negative and can meet a bound on that side.",
+            "Your step respects the bounds only when t is positive. When the wanted bias of i is "
+            "below that of j, the best t is negative and can meet a bound on that side.",
             edits={_CLIP: "t, C = min(t, high_i, high_j), np.inf"},
         ),
         Mistake(
@@ -200,14 +201,14 @@ _FLOORS_AND_CEILINGS = Exercise(
         ),
         Mistake(
             "start_counted_as_free",
-            "When every multiplier is 0, the allowance for rounding is 0 too, and your test takes "
-            "them all for free. A multiplier that equals the allowance is still on its bound.",
+            "When every multiplier is 0, you take them all for free. The allowance for rounding "
+            "is then 0 too, and a multiplier that equals the allowance is still on its bound.",
             edits={"alpha > dust": "alpha >= dust"},
         ),
         Mistake(
             "allowance_fixed",
-            "With a tiny cap, your allowance swallows every multiplier. Is it a fixed number? "
-            "Scale it by the largest multiplier.",
+            "With a tiny cap, you count every multiplier as on a bound. Is your allowance a fixed "
+            "number? Scale it by the largest multiplier.",
             edits={"1e-8 * alpha.max()": "1e-8"},
             forms=[{"1e-8 * alpha.max()": "1e-6"}, {"1e-8 * alpha.max()": "1e-10"}],
         ),
@@ -235,8 +236,8 @@ _CHOOSE_PAIR = Exercise(
         ),
         Mistake(
             "index_in_subset",
-            "Your indices count only the floors, or only the ceilings. `wanted[mask]` is a "
-            "shorter array, whose positions are not those of `alpha`.",
+            "Your indices count only the floors, or only the ceilings. Do you search "
+            "`wanted[mask]`? That is a shorter array, whose positions are not those of `alpha`.",
             edits={
                 "np.where(is_floor, wanted, -np.inf)": "wanted[is_floor]",
                 "np.where(is_ceiling, wanted, np.inf)": "wanted[is_ceiling]",
@@ -301,20 +302,24 @@ _RECOVER_BIAS = Exercise(
         ),
         Mistake(
             "capped_averaged",
-            "You average over all support vectors. One at the cap can lie inside the street or "
-            "beyond it, so it only bounds b. Average over 0 < α < C.",
+            "Your bias is the average over all support vectors. One at the cap can lie inside the "
+            "street or beyond it, so it only bounds b. Average over 0 < α < C.",
             edits={"is_floor & is_ceiling": "alpha > 1e-8"},
+            forms=[
+                {"is_floor & is_ceiling": "alpha > 1e-8 * alpha.max()"},
+                {"is_floor & is_ceiling": "alpha > 1e-8", "free.any()": "True"},
+            ],
         ),
         Mistake(
             "every_positive_averaged",
-            "You average over every α above 0. A point at the cap only bounds b, and so does one "
-            "whose α is 0 but for rounding. Average over the free points.",
+            "Your bias is the average over every α above 0. A point at the cap only bounds b, and "
+            "so does one whose α is 0 but for rounding. Average over the free points.",
             edits={"is_floor & is_ceiling": "alpha > 0"},
         ),
         Mistake(
             "all_averaged",
-            "You average over every point. One with α = 0 need not be on its edge of the street, "
-            "so it only bounds b.",
+            "Your bias is the average over every point. One with α = 0 need not be on its edge of "
+            "the street, so it only bounds b.",
             body=f"return {_WANTED}.mean()",
         ),
         Mistake(
@@ -329,8 +334,9 @@ _RECOVER_BIAS = Exercise(
         ),
         Mistake(
             "wrong_kernel",
-            "You take dot products of the rows of `K`, as if they were the points. `K` already "
-            "holds the dot products that the solver used, and b must use the same ones.",
+            "Your bias is what you get from dot products of the rows of `K`, as if they were the "
+            "points. `K` already holds the dot products that the solver used, and b must use the "
+            "same ones.",
             edits={_WANTED: "wanted_biases(alpha, K @ K.T, y)"},
         ),
         Mistake(
@@ -366,8 +372,8 @@ _MARGIN_FROM_ALPHA = Exercise(
     mistakes=[
         Mistake(
             "sum_of_alpha",
-            "You use ‖w‖² = Σα. That holds at the hard-margin optimum, but not once a multiplier "
-            "is held back by the cap. Work ‖w‖² out from `K`.",
+            "Your margin is the one that ‖w‖² = Σα gives. That holds at the hard-margin optimum, "
+            "but not once a multiplier is held back by the cap. Work ‖w‖² out from `K`.",
             edits={"signed @ K @ signed": "alpha.sum()"},
         ),
         Mistake(
@@ -387,8 +393,8 @@ _MARGIN_FROM_ALPHA = Exercise(
         ),
         Mistake(
             "scores_for_weights",
-            "You take the length of a vector with one entry per point. That holds the N values "
-            "of wᵀx_i, and is not w. You can get ‖w‖² from `K`, but not w itself.",
+            "Your margin comes from the length of the vector that holds the N values of wᵀx_i. "
+            "That vector is not w. You can get ‖w‖² from `K`, but not w itself.",
             edits={"np.sqrt(signed @ K @ signed)": "np.linalg.norm(K @ signed)"},
         ),
     ],

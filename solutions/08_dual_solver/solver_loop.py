@@ -118,10 +118,11 @@ SOLVE_DUAL = Exercise(
         ),
         Mistake(
             "gives_up",
-            "Your loop gave up on a problem that has an optimum. If the earlier exercises pass, "
-            "check that each pass keeps the result of `pair_step`, works out fresh wanted biases "
-            "and gives `choose_pair` the cap. Stop at any violation up to `tol`, negative ones "
-            "too, and raise the error only after the loop.",
+            "Your solver gave up on a problem that has an optimum. Does it allow the 100,000 "
+            "steps that the lesson asks for? If the earlier exercises pass, check too that each "
+            "pass keeps the result of `pair_step`, works out fresh wanted biases and gives "
+            "`choose_pair` the cap. Stop at any violation up to `tol`, negative ones too, and "
+            "raise the error only after the loop.",
             edits={"wanted, y, C)": "wanted, y)", "2_000 * len(y)": "10"},
             symptom="gives_up",
         ),

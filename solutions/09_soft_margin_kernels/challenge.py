@@ -72,7 +72,7 @@ EXERCISES = [
             ),
             Mistake(
                 "row_taken",
-                "Your vector is a row of the matrix of eigenvectors. NumPy returns each "
+                "Your vector equals a row of the matrix of eigenvectors. NumPy returns each "
                 "eigenvector as a column.",
                 edits={"vectors[:, 0]": "vectors[0]"},
                 symptom="row_taken",

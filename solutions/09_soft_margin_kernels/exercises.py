@@ -67,7 +67,8 @@ _SLACKS = Exercise(
         ),
         Mistake(
             "slack_as_distance",
-            "You divide by ‖w‖, which gives a distance. Slack is measured in units of score.",
+            "Your slacks are divided by ‖w‖, which makes them distances. Slack is measured in "
+            "units of score.",
             edits={"+ b))": "+ b)) / np.linalg.norm(w)"},
         ),
     ],
@@ -141,8 +142,8 @@ _KINDS = Exercise(
         ),
         Mistake(
             "allowance_fixed",
-            "With a tiny cap, your allowance swallows every multiplier. Is it a fixed number? "
-            "Scale it by the largest multiplier.",
+            "With a tiny cap, you count every multiplier as on a bound. Is your allowance a fixed "
+            "number? Scale it by the largest multiplier.",
             edits={"1e-8 * alpha.max()": "1e-8"},
             forms=[{"1e-8 * alpha.max()": "1e-8", "] = 2": "] = 2; kinds[alpha <= dust] = 0"}],
         ),
@@ -295,7 +296,7 @@ _POLYNOMIAL = Exercise(
         ),
         Mistake(
             "degree_fixed",
-            "You always square, as the worked example did. Use `degree`.",
+            "Your power is 2, whatever `degree` is. Use that argument.",
             edits={"** degree": "** 2"},
         ),
         Mistake(
@@ -338,8 +339,8 @@ _RBF = Exercise(
         ),
         Mistake(
             "gamma_as_sigma",
-            "You treat `gamma` as the width σ of a bell curve, and divide by 2σ². Here it simply "
-            "multiplies the squared distance.",
+            "Your kernel is what you get by dividing by 2σ², with `gamma` as a bell curve's width "
+            "σ. Here it simply multiplies the squared distance.",
             edits={"-gamma": "-0.5 / gamma**2"},
         ),
         Mistake(
@@ -366,8 +367,8 @@ _RBF = Exercise(
         ),
         Mistake(
             "lengths_of_all_points",
-            "You add up the squares of a whole array. Each point needs its own squared length, "
-            "so sum along each row.",
+            "Your table is what you get by adding up the squares of a whole array. Each point "
+            "needs its own squared length, so sum along each row.",
             edits={".sum(axis=1)[:, None]": ".sum()", "(Z**2).sum(axis=1)": "(Z**2).sum()"},
         ),
         Mistake(

@@ -77,15 +77,15 @@ _PATCHES = Exercise(
         ),
         Mistake(
             "patch_steps_counted",
-            "Your grid is one row and one column short. You count the steps between patches, "
-            "and there is also the patch that starts at 0.",
+            "Your grid is one row and one column short. Do you count the steps between patches? "
+            "There is also the patch that starts at 0.",
             body=_PATCH_LOOP,
             edits={" + 1 for": " for"},
         ),
         Mistake(
             "image_taken_as_square",
-            "You use the height for both sides of the grid. The number of columns comes from "
-            "the width.",
+            "Your grid has as many columns as rows, whatever the image's width. The number of "
+            "columns comes from the width.",
             body=_PATCH_LOOP,
             edits={"images.shape[1:3]": "[images.shape[1]] * 2"},
         ),
@@ -157,14 +157,15 @@ _CONTRAST = Exercise(
         ),
         Mistake(
             "root_taken_twice",
-            "You take the root of the standard deviation, which is a root already. The "
-            "variance belongs under it.",
+            "Your patches are what you get by taking the root of the standard deviation, which is "
+            "a root already. The variance belongs under it.",
             edits={"variance + eps": "np.sqrt(variance) + eps"},
         ),
         Mistake(
             "row_means_not_in_a_column",
-            "Your P means or variances form a flat array, which broadcasting lines up with "
-            "the D columns. Stand them in a (P, 1) column, as in lesson 3.",
+            "A flat array with one number per patch meets the (P, D) matrix, and broadcasting "
+            "lines it up with the D columns. If it holds means or variances, stand them in a (P, "
+            "1) column, as in lesson 3.",
             edits={", keepdims=True": ""},
         ),
         Mistake(
@@ -218,8 +219,8 @@ _WHITENING = Exercise(
         ),
         Mistake(
             "covariance_rows_centred",
-            "You subtract each patch's own mean, as in the last exercise. A covariance needs each "
-            "column centred, across the patches.",
+            "Your matrix is what you get by subtracting each patch's own mean, as in the last "
+            "exercise. A covariance needs each column centred, across the patches.",
             edits={"axis=0": "axis=1, keepdims=True"},
         ),
         Mistake(
@@ -230,13 +231,14 @@ _WHITENING = Exercise(
         ),
         Mistake(
             "eigenvectors_as_rows",
-            "You take rows of the eigenvector matrix. NumPy returns each eigenvector as a column.",
+            "Your directions are what you get from the rows of the eigenvector matrix. NumPy "
+            "returns each eigenvector as a column.",
             edits={"directions[:, -keep:]": "directions[-keep:].T"},
         ),
         Mistake(
             "eigenvector_entries_reversed",
-            "You reverse the rows of the eigenvector matrix, which scrambles every "
-            "eigenvector. To change their order, reverse the columns.",
+            "Your directions are what you get by reversing the rows of the eigenvector matrix, "
+            "which scrambles every eigenvector. To change their order, reverse the columns.",
             edits={
                 "directions[:, -keep:]": "directions[::-1, :keep]",
                 "variances[-keep:]": "variances[::-1][:keep]",
@@ -244,8 +246,8 @@ _WHITENING = Exercise(
         ),
         Mistake(
             "eigenvectors_left_unsorted",
-            "You pick the greatest eigenvalues, but the eigenvectors of the least. Column i "
-            "belongs to eigenvalue i, so choose both in the same way.",
+            "Your matrix pairs the greatest eigenvalues with the eigenvectors of the least. "
+            "Column i belongs to eigenvalue i, so choose both in the same way.",
             edits={
                 "directions[:, -keep:]": "directions[:, :keep]",
                 "variances[-keep:]": "variances[::-1][:keep]",
@@ -261,14 +263,14 @@ _WHITENING = Exercise(
         ),
         Mistake(
             "covariance_summed",
-            "The directions are right, but your covariance is a sum over the patches. Divide it "
-            "by their number.",
+            "The directions are right, but their scale is what you get if the covariance is a sum "
+            "over the patches. It should be their mean.",
             edits={" / len(patches)": ""},
         ),
         Mistake(
             "covariance_divides_by_one_less",
-            "Nearly: your covariance divides by P - 1, as `np.cov` does unless you pass "
-            "`bias=True`. Here it divides by P.",
+            "Nearly: your matrix is that of a covariance which divides by P - 1, as `np.cov` does "
+            "unless you pass `bias=True`. Here it divides by P.",
             edits={"len(patches)": "(len(patches) - 1)"},
         ),
         Mistake(
@@ -349,12 +351,13 @@ _DICTIONARY = Exercise(
         ),
         Mistake(
             "old_filter_in_the_sum",
-            "You add the patches to the old filter. The sum starts from zero.",
+            "Each of your filters holds the old filter as well as its patches. The sum starts "
+            "from zero.",
             edits={".sum(axis=0)": ".sum(axis=0) + dictionary[k]"},
         ),
         Mistake(
             "empty_filter_divided",
-            "A filter with no patches is divided by 0, and becomes `nan`. Leave it as it was.",
+            "A filter with no patches becomes `nan`, as 0 / 0 does. Leave it as it was.",
             edits={"length > 0": "True"},
         ),
         Mistake(
@@ -408,7 +411,7 @@ _ENCODE = Exercise(
         ),
         Mistake(
             "patches_rectified",
-            "You rectify the patches before the product. Take the dot products first.",
+            "Your responses are those of rectified patches. Take the dot products first.",
             body="return np.maximum(patches, 0) @ dictionary.T",
         ),
         Mistake(

@@ -39,7 +39,7 @@ _FOLDS = Exercise(
         Mistake(
             "leftovers_pile_up",
             "Each class is shared evenly here, but the rows that the classes leave over land in "
-            "the same folds. Where does your dealing of the second class begin?",
+            "the same folds. If you deal the rows out, where does the second class begin?",
             body="return np.array([np.sum(y[:i] == y[i]) % k for i in range(len(y))])",
             symptom="leftovers_pile_up",
         ),

@@ -85,12 +85,14 @@ EXERCISES = [
             ),
             _mistake(
                 "cross_term_once",
-                "Your new points' cross term counts once. Multiplying out a square gives it twice.",
+                "The cross term counts once in your new points' distances. Multiplying out a "
+                "square gives it twice.",
                 {"2 * alpha @ K_new": "alpha @ K_new"},
             ),
             _mistake(
                 "unit_lengths",
-                "You take k(z, z) to be 1. That holds for the RBF kernel, but not for all.",
+                "Your distances are those for k(z, z) = 1. That holds for the RBF kernel, but not "
+                "for all.",
                 {"return k_self": "return 1"},
             ),
             _mistake(

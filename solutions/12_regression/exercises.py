@@ -95,8 +95,8 @@ _LAGRANGIAN = Exercise(
         ),
         Mistake(
             "least_slacks",
-            "You use the least slacks that the line needs. In L they are unknowns like w and b, "
-            "so use `xi` as it is given.",
+            "Your value is the one for the least slacks that the line needs. In L they are "
+            "unknowns like w and b, so use `xi` as it is given.",
             edits={
                 "    rooms =": f"    xi = (np.array({_BOTH_EDGES}) - epsilon).clip(0)\n    rooms ="
             },
@@ -127,8 +127,8 @@ _SLOPES = Exercise(
     mistakes=[
         Mistake(
             "prices_added",
-            "You add a point's two prices. f(x_i) has opposite signs in its two rooms, so the "
-            "prices work against each other.",
+            "A point's two prices add up in your slopes. f(x_i) has opposite signs in its two "
+            "rooms, so the prices work against each other.",
             edits={"alpha[0] - alpha[1]": "alpha[0] + alpha[1]"},
         ),
         Mistake(
@@ -173,8 +173,8 @@ _DUAL = Exercise(
     mistakes=[
         Mistake(
             "prices_cancelled",
-            "Your term in ε uses |β|. That is right only if one of each point's prices is 0, and "
-            "here both may be positive. What multiplies ε in L?",
+            "Your term in ε is the one that |β| gives. That is right only if one of each point's "
+            "prices is 0, and here both may be positive. What multiplies ε in L?",
             edits={"alpha.sum()": "np.abs(beta).sum()"},
         ),
         Mistake(

@@ -69,8 +69,8 @@ LIMITS = Exercise(
         ),
         Mistake(
             "allowance_scale",
-            "Your allowance has the wrong size in some cases. It is relative to the largest pull "
-            "of either sign.",
+            "In some cases you put a pull on a bound that it is not on, or miss one that it is "
+            "on. The allowance is relative to the largest pull of either sign.",
             edits={" * np.abs(beta).max()": ""},
             forms=[{"np.abs(beta).max()": other} for other in ("beta.max()", "C")],
             rare=True,
@@ -169,7 +169,7 @@ SOLVER = Exercise(
         ),
         Mistake(
             "gives_up",
-            "Your loop gave up on a problem that has an optimum. If `bias_limits` passes, check "
+            "Your solver gave up on a problem that has an optimum. If `bias_limits` passes, check "
             "the step. Does it stop where a pull reaches 0? Can a pull that is at 0 leave it? Are "
             "the pulls floats, and the limits worked out afresh in each pass?",
             edits={"-beta[i] if beta[i] < 0": "-beta[i] if beta[i] <= 0", "5_000 * len(y)": "10"},
@@ -218,8 +218,8 @@ BIAS = Exercise(
         ),
         Mistake(
             "capped_averaged",
-            "You average over all support vectors. One at the cap may be far outside the tube, so "
-            "it only bounds b.",
+            "Your bias is the average over all support vectors. One at the cap may be far outside "
+            "the tube, so it only bounds b.",
             body=_FREE_POINTS,
             edits={" & (size < C - 1e-8 * size.max())": ""},
         ),
@@ -247,8 +247,8 @@ BIAS = Exercise(
         ),
         Mistake(
             "loosest_limits",
-            "You take the lowest floor and the highest ceiling. To suit every point, b must be "
-            "above the highest floor and below the lowest ceiling.",
+            "Your bias is the one that the lowest floor and the highest ceiling give. To suit "
+            "every point, b must be above the highest floor and below the lowest ceiling.",
             edits={"np.max(floors) + np.min(ceilings)": "np.min(floors) + np.max(ceilings)"},
         ),
     ],
