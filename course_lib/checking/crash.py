@@ -87,7 +87,8 @@ def _scene(error: BaseException, step: TracebackType) -> dict[str, Any]:
     # A line can hold several statements.
     statement = [node for node in statements if failed in ast.walk(node)] or statements
 
-    names = [node for node in around if isinstance(node, ast.Name)]
+    # What the line assigns to still holds an earlier value, which would only mislead.
+    names = [n for n in around if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
     values = [_value(node, frame) for node in sorted(names, key=lambda node: node.col_offset)]
     known = {value["code"]: value for value in values if value and value["kind"] != "other"}
     scene: dict[str, Any] = {"values": list(known.values())[:MOST_VALUES], "position": list(at)}

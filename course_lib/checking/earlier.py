@@ -16,6 +16,7 @@ from typing import Any
 from course_lib.checking import monitors
 from course_lib.checking.finding import dropped_questions, exercise_names, read_key
 from course_lib.checking.key import Key
+from course_lib.checking.tidy import tidied
 from course_lib.checking.waiting import NotBrought, let_cells_wait
 
 EARLIER_KEYS = Path(__file__).parent / "earlier_keys"
@@ -91,7 +92,7 @@ def _find(name: str) -> Callable[..., Any]:
         needed = _needed(name, statements)
         namespace = _run(needed)
         if name in namespace and (key is None or _passes(key, namespace)):
-            return namespace[name]
+            return tidied(key, namespace[name]) if key else namespace[name]
         # It may only be waiting for a function from a lesson before its own.
         for word in sorted(set().union(*map(_free, needed)) - {name}):
             if isinstance(namespace.get(word), Brought):

@@ -23,6 +23,8 @@ from course_lib.checking.key import Key
 from course_lib.checking.model_answers import solutions_allowed
 from course_lib.checking.observe import observe
 from course_lib.checking.report import MARKS, RIGHT, Report
+from course_lib.checking.tidy import put_back, tidied
+from course_lib.checking.waiting import SOLVERS, let_cells_wait
 
 
 class UnknownName(LookupError):
@@ -60,7 +62,7 @@ def _settled(
     return carry.settle(keys, reports, {name: observe(t, namespace) for name, t in tasks.items()})
 
 
-def check(exercise: str | Callable[..., Any]) -> Report:
+def check(exercise: str | Callable[..., Any] = "") -> Report:
     """Tries your answer to an exercise on the visible cases, and says what is wrong with it."""
     names = _callers_names()
     name = _exercise_name(exercise, names, "check")
@@ -102,7 +104,11 @@ def ready(*exercises: str) -> bool:
         )
     if reasons:
         display.note("This cell runs on your own code.", *reasons)
-    return not reasons
+        return False
+    names |= {name: tidied(visible_key(name), names[name]) for name in own}
+    if SOLVERS.intersection(exercises):
+        let_cells_wait()
+    return True
 
 
 def score_card(lesson: str | int = "") -> None:
@@ -187,4 +193,6 @@ def _show_the_unshown(outcome: Any) -> None:
 
 
 def _callers_names() -> dict[str, Any]:
-    return sys._getframe(2).f_globals
+    names = sys._getframe(2).f_globals
+    put_back(names)
+    return names

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking.monitors import OutOfTime, cpu_limit
+from course_lib.checking.waiting import gave_up
 
 CPU_SECONDS = 2
 # For code that waits without computing.
@@ -29,6 +30,8 @@ def call(function: Callable[..., Any], *arguments: Any, gives: Shape | list[Shap
     except OutOfTime:
         raise Trouble(f"{name} took too long on these points, so it was stopped.") from None
     except (Exception, SystemExit) as error:
+        if advice := gave_up(error):
+            raise Trouble(advice) from None
         detail = f": {str(error)[:200].rstrip('.')}" if str(error) else ""
         raise Trouble(f"{name} raised {type(error).__name__}{detail}.") from None
     shapes, parts = (gives, result) if isinstance(gives, list) else ([gives], [result])

@@ -1,5 +1,6 @@
 """The widget of lesson 08, and the recording of a student's solver that it plays back."""
 
+import inspect
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -34,6 +35,7 @@ def _record(
     solver: Callable[..., Any], K: np.ndarray, y: np.ndarray, C: float, limit: int
 ) -> Recording:
     history = Recording([np.zeros(len(y))])
+    solver = inspect.unwrap(solver)
     if "pair_step" not in solver.__globals__:
         return history
     step = solver.__globals__["pair_step"]
@@ -42,7 +44,7 @@ def _record(
         if len(history) > limit:
             raise _Enough
         alpha = step(*args, **kwargs)
-        history.append(np.array(alpha, float))
+        history.append(np.array(alpha, float).ravel())
         return alpha
 
     solver.__globals__["pair_step"] = recorded_step

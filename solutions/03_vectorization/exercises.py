@@ -90,6 +90,7 @@ _SQUARE_BATCH = prediction(
 _MARGIN_MATRIX = Exercise(
     reference.margin_matrix,
     section="The margin matrix",
+    forbidden=["sklearn"],
     cases=cases.score_cases,
     growth=lambda rng, n: cases.random_scores(rng, n, 3),
     returns=["margin matrix"],
@@ -174,6 +175,7 @@ _MARGIN_MATRIX = Exercise(
 _COEFFICIENT_MATRIX = Exercise(
     reference.coefficient_matrix,
     section="The coefficient matrix",
+    forbidden=["sklearn"],
     cases=cases.margin_cases,
     growth=lambda rng, n: cases.random_margins(cases.random_scores(rng, n, 3)),
     returns=["coefficient matrix"],

@@ -272,6 +272,7 @@ _CHOOSE_PAIR = Exercise(
             edits={
                 "int(i), int(j)": "list(wanted).index(wanted[i]), list(wanted).index(wanted[j])"
             },
+            forms=[{"int(i), int(j)": "[np.flatnonzero(wanted == wanted[k])[-1] for k in (i, j)]"}],
         ),
         Mistake(
             "indices_are_floats",

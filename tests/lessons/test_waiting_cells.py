@@ -18,6 +18,7 @@ from autograder.lessons.variants import answer_source, define
 from course_lib.checking.finding import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.checking.rule import Prediction
+from course_lib.checking.tidy import tidied
 from course_lib.plots import style
 from tests.shipped import LESSONS, exercises_of, gallery_of
 
@@ -93,8 +94,7 @@ def recast(function, form):
     return answer
 
 
-# Real answers to these lessons' exercises come in such forms.
-PART_ONE = LESSONS[:5]
+# Real answers come in such forms.
 FORMS = {
     "lists": lambda value: np.asarray(value).tolist(),
     "matrices": lambda value: np.atleast_2d(value).view(np.matrix),
@@ -107,14 +107,15 @@ def other_answers(name, lesson):
     An earlier lesson's function, which a student brings along, is tried in those forms alone.
     """
     exercise, answers = EXERCISES[name], {}
-    for label, form in FORMS.items() if lesson in PART_ONE else ():
+    for label, form in FORMS.items():
         answer = recast(define(exercise, answer_source(exercise)), form)
         report = run_check(visible_key(name), {name: answer})
         if report.score == report.max_score and not issubclass(exercise.rule, Prediction):
             answers[label] = answer
     entries = (e for e in gallery_of(lesson).entries if e.right and e.exercise == name)
     answers |= {entry.function.__name__: entry.function for entry in entries}
-    return [(name, label, answer) for label, answer in answers.items()]
+    # As `ready` hands them to a cell.
+    return [(name, label, tidied(visible_key(name), answer)) for label, answer in answers.items()]
 
 
 @each_lesson({"01_hinge_loss"})
