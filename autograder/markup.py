@@ -180,6 +180,11 @@ def _formula(tex: str, display: bool) -> str:
             # A prime is small and raised already. As a superscript it would be a speck.
             element.tag = "mrow"
             element[-1].tag = "mi"
+    for script in math.findall(".//mo[@minsize]/.."):
+        if script.tag in ("msup", "msub", "msubsup"):
+            # Chromium stretches a delimiter only within a row.
+            base, script[0] = script[0], ElementTree.Element("mrow")
+            script[0].append(base)
     for row in list(math.iter("mrow")):
         _space_as_tex(row)
     return f'<span title="{escape(tex)}">{ElementTree.tostring(math, encoding="unicode")}</span>'

@@ -118,6 +118,7 @@ def test_a_big_delimiter_is_its_symbol_at_its_size():
     assert [bar.get_text() for bar in bars] == ["‖", "}", "‖"]
     assert [bar.get("stretchy") for bar in bars] == ["true", "true", "false"]
     assert bars[0]["minsize"] == "1.623em"
+    assert page(r"$\Big( x \Big)^2$").select("msup > mrow > mo[minsize]")
 
 
 def test_a_prime_is_not_raised_twice():

@@ -53,7 +53,12 @@ def _pieces(parts: list[Tag], signs: set[str]) -> list[list[Tag]]:
     depth = 0
     for part in parts:
         # A closing bracket may carry a power.
-        base = part.find() if part.name in ("msup", "msub", "msubsup") else part
+        scripted = part.name in ("msup", "msub", "msubsup")
+        base = (
+            part.select_one(":scope > mo:first-child, :scope > mrow > mo[minsize]")
+            if scripted
+            else part
+        )
         sign = base.get_text() if base is not None and base.name == "mo" else ""
         depth += (sign in _OPENING) - (sign in _CLOSING)
         if depth == 0 and sign in signs and pieces[-1] and part.get("form") != "prefix":
