@@ -1,4 +1,4 @@
-"""The commands around grading, start-up included, for a class and for ten times that class."""
+"""The commands around grading, start-up included, for a class and for a far larger one."""
 
 import subprocess
 import sys
@@ -7,13 +7,20 @@ from functools import partial
 from pathlib import Path
 
 from autograder.cli import demo
-from autograder.grading.run import grade
 from autograder.lessons.samples import generate_class
 from autograder.lessons.workspace import init_course
 from tests.benchmarks.measure import Row, timed
 
 LESSON = demo.LESSON
-EXPORT = ("export", "--format", "canvas", "--sheet", "sheet.csv", "-o", "grades.csv")
+AFTER_GRADING = [
+    ("feedback",),
+    ("export", "--format", "canvas", "--sheet", "sheet.csv", "-o", "grades.csv"),
+    ("report",),
+    ("totals",),
+    ("similar",),
+    ("due", LESSON, "2025-01-15 23:59", "--timezone", "UTC"),
+    ("history", "sample0001"),
+]
 
 
 def seconds(folder, module, *words):
@@ -28,22 +35,24 @@ def one_week(folder, size, with_peer):
     demo.write_zip(folder / "download.zip", files)
     demo.write_canvas_sheet(folder / "sheet.csv", LESSON, size)
     ours = partial(seconds, folder, "autograder")
-    times = {"collect": ours("collect", "download.zip")}
-    grade(course, sandbox=demo.has_sandbox())
+    times = {"roster": ours("roster", "sheet.csv"), "collect": ours("collect", "download.zip")}
+    grading = ["grade"] if demo.has_sandbox() else ["grade", "--no-sandbox"]
+    times |= {"grade": ours(*grading), "grade, nothing new": ours(*grading)}
     demo.make_up_marks(course, [student.name for student in course.submitted.iterdir()])
     # The peer goes first, since it skips students who already have feedback.
     peer = seconds(folder, "nbgrader", "generate_feedback", LESSON) if with_peer else None
-    times |= {"feedback": ours("feedback"), "export": ours(*EXPORT), "report": ours("report")}
+    times |= {words[0]: ours(*words) for words in AFTER_GRADING}
     return times, peer
 
 
 def run(quick):
-    small, large = (10, 100) if quick else (300, 3000)
+    small, large = (10, 30) if quick else (300, 3000)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         times, peer = one_week(scratch / "small", small, with_peer=True)
         for command, took in times.items():
-            yield Row(f"`{command}`, {small} students", took, target="under 15 s for 300")
+            target = "" if command == "grade" else "under 15 s for 300"
+            yield Row(f"`{command}`, {small} students", took, target=target)
         work = f"`feedback` beside nbgrader, {small} students"
         yield Row(work, times["feedback"], peer, "`nbgrader generate_feedback`", target="5×")
         for command, took in one_week(scratch / "large", large, with_peer=False)[0].items():

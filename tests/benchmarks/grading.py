@@ -1,4 +1,7 @@
-"""`svm-course grade` beside `nbgrader autograde` with its stock executor, start-up included.
+"""`svm-course grade` beside `nbgrader autograde` with its stock executor.
+
+Our time is for the whole class, start-up included. The peer takes minutes for that, so it is timed
+on a few of the same submissions, and its time for each, net of its start-up, is multiplied up.
 
 Both begin from the same files and the gradebook that `nbgrader generate_assignment` made, and both
 skip experiment cells. The submissions have mistakes but no accidents, which would stop nbgrader.
@@ -23,9 +26,9 @@ from autograder.lessons.record import grading_keys
 from autograder.lessons.samples import generate_class, hand_in
 from tests.benchmarks.measure import Row, timed
 from tests.grading.courses import command, make_course
-from tests.shipped import folder_of
+from tests.shipped import LESSONS, folder_of
 
-LESSONS = ("02_naive_loop", "05_sgd_cifar10", "08_dual_solver")
+COMPARED = ("02_naive_loop", "05_sgd_cifar10", "08_dual_solver")
 STOCK = "nbgrader autograde, stock executor"
 OURS = ("autograder", "grade")
 
@@ -33,29 +36,46 @@ OURS = ("autograder", "grade")
 def run(quick):
     for package in ("autograder", "course_lib"):
         compileall.compile_dir(PACKAGE_ROOT / package, quiet=1)
-    few, small, large = (3, 10, 30) if quick else (100, 300, 3000)
-    for lesson in LESSONS[:1] if quick else LESSONS:
-        yield against_stock(lesson, few, "" if quick else "10×")
-    yield against_stock(LESSONS[0], 1, "")
-    yield from scaling(LESSONS[0], small, large)
+    count, sampled, few, large = (5, 3, 3, 30) if quick else (100, 6, 30, 1000)
+    for lesson in COMPARED[:1] if quick else COMPARED:
+        yield from against_stock(lesson, count, sampled, "" if quick else "30×")
+    others = [lesson for lesson in LESSONS if lesson not in COMPARED]
+    for lesson in others[-1:] if quick else others:
+        with tempfile.TemporaryDirectory() as folder:
+            seconds, _ = measured(filled_course(folder, lesson, few), *OURS)
+        yield Row(f"Grade {few} of {lesson}", seconds)
+    yield from scaling(COMPARED[0], count, large)
 
 
-def against_stock(lesson, count, target):
+def against_stock(lesson, count, sampled, target):
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         ours, stock = filled_course(first, lesson, count), Course(Path(second).resolve())
         command(ours, "nbgrader", "generate_assignment", lesson)
         shutil.copytree(ours.root, stock.root, dirs_exist_ok=True)
         with (stock.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
             config.write("c.CourseEngine.enabled = False\n")
+        students = sorted(stock.submitted.iterdir())
+        for student in students[sampled:]:
+            shutil.rmtree(student)
         seconds, _ = measured(ours, *OURS)
-        peer_seconds, _ = measured(stock, "nbgrader", "autograde", lesson)
+        # The second run skips the first's student. Their difference holds no start-up.
+        one, _ = measured(stock, "nbgrader", "autograde", lesson, "--student", students[0].name)
+        rest, _ = measured(stock, "nbgrader", "autograde", lesson)
+        each = (rest - one) / (sampled - 2)
         mine, theirs = scores(ours), scores(stock)
-    same = sum(score == theirs.get(cell) for cell, score in mine.items())
+    same = sum(score == mine.get(cell) for cell, score in theirs.items())
     # Our check cells record their hidden cases afresh in each of the peer's kernels.
-    recording = count * timed(lambda: grading_keys(folder_of(lesson), "a secret"), repeats=2)[0]
-    net = (peer_seconds - recording) / seconds
-    note = f"{same} of {len(mine)} scores agree; {net:.1f}× net of the peer's recording of keys"
-    return Row(f"Grade {count} of {lesson}", seconds, peer_seconds, STOCK, target=target, note=note)
+    recording, _ = timed(lambda: grading_keys(folder_of(lesson), "a secret"), repeats=2)
+    note = (
+        f"peer timed on {sampled} submissions: {each:.2f} s each net of its start-up, "
+        f"times {count}; {same} of their {len(theirs)} scores agree; "
+        f"{count * (each - recording) / seconds:.1f}× net of the peer's recording of keys"
+    )
+    yield Row(f"Grade {count} of {lesson}", seconds, count * each, STOCK, target=target, note=note)
+    if lesson == COMPARED[0]:
+        with tempfile.TemporaryDirectory() as folder:
+            seconds, _ = measured(filled_course(folder, lesson, 1), *OURS)
+        yield Row(f"Grade 1 of {lesson}", seconds, one, STOCK, note="start-up included for both")
 
 
 def scaling(lesson, small, large):

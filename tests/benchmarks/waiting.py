@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 from datetime import datetime
+from functools import partial
 from statistics import median
 
 import nbformat
@@ -55,10 +56,16 @@ def commands(folder):
         (["build", "--check"], "course", ""),
         (["handout", "05"], "course", ""),
         (["gradescope", "05", "-o", "gradescope.zip"], "course", ""),
+        (["quiz", "01", "06", "08"], "course", ""),
+        (["slides"], "course", ""),
+        (["upgrade"], "course", ""),
+        (["test", "02"], "course", ""),
+        (["site", "01"], "course", ""),
+        (["assign", "week_one", "01", "02", "--no-execute"], "course", ""),
+        (["new", "own_lesson"], "course", ""),
     ]:
-        seconds, _ = timed(
-            lambda w=words, d=where: command("autograder", *w, cwd=f"{folder}/{d}"), 2
-        )
+        # Each runs once, since a second run would find its work done.
+        seconds, _ = timed(partial(command, "autograder", *words, cwd=f"{folder}/{where}"))
         yield Row(f"`svm-course {words[0]}`", seconds, target=target)
     seconds, _ = timed(lambda: command("autograder", "demo", cwd=folder))
     yield Row("`svm-course demo`", seconds, target="under 60 s")
