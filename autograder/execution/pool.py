@@ -9,6 +9,9 @@ from autograder.execution.jobs import Job, JobQueue, Outcome, SharedInputs
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor
 
+# So many notebooks can be read while the warm parent is still loading its libraries.
+FEWEST_QUEUED = 32
+
 
 @contextmanager
 def open_runner(
@@ -34,7 +37,8 @@ def open_runner(
 def run_locally(
     shared: SharedInputs, jobs: JobQueue, sandbox: bool, workers: int | None
 ) -> Iterator[Outcome]:
-    first = jobs.take(workers or _usable_cores())
+    # A job often waits for this process to send its next step. One more then keeps the core busy.
+    first = jobs.take(workers or _usable_cores() + 1)
     if not first:
         return
     # The runner closes first, which kills its children, so that no thread is waited for in vain.
@@ -42,9 +46,8 @@ def run_locally(
         pending = {threads.submit(run, job) for job in first}
         while True:
             # Some jobs queue, so that the cores stay busy while the caller handles an outcome.
-            pending |= {
-                threads.submit(run, job) for job in jobs.take(4 * len(first) - len(pending))
-            }
+            room = max(4 * len(first), FEWEST_QUEUED) - len(pending)
+            pending |= {threads.submit(run, job) for job in jobs.take(room)}
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)

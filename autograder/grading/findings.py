@@ -68,6 +68,11 @@ def findings_of(
     for cell in lesson.having(Role.CHECK, Role.TEST):
         if cell.name not in program.needs:
             continue
+        if cell.role is Role.CHECK and cell.name not in keys:
+            feedback = f"{cell.name}: optional, so grading does not run it."
+            attempted = cell.name in program.attempted
+            found.results[cell.name] = ExerciseResult(cell.name, 0.0, 0.0, feedback, attempted)
+            continue
         if cell.role is Role.CHECK:
             observation = outcome.observations.get(cell.name)
             result, loss = _checked(keys[cell.name], reports[cell.name], observation, own)

@@ -56,22 +56,18 @@ class Scorer:
         """Without a secret, no hidden case or hidden test comes near the student's code."""
         source = Lesson.load(course, lesson)
         folder = LessonFolder(course, lesson)
-        # Hidden cases guard points, so what has none does without them.
-        recorded = {
-            exercise.name: record(folder, exercise, secret if folder.points(exercise) else None)
-            for exercise in folder.exercises
-        }
-        checks = source.having(Role.CHECK)
-        if unknown := [cell.name for cell in checks if cell.name not in recorded]:
+        checks, declared = source.having(Role.CHECK), {e.name for e in folder.exercises}
+        if unknown := [cell.name for cell in checks if cell.name not in declared]:
             raise CourseError(f"{lesson} checks `{unknown[0]}`, which is not one of its exercises.")
-        keys = {cell.name: replace(recorded[cell.name], points=cell.points) for cell in checks}
+        keys = _keys(folder, {cell.name: cell.points for cell in checks}, secret)
+        untried = tuple(cell.name for cell in checks if cell.name not in keys)
         seconds = cell_seconds or read_settings(course).cell_seconds or Limits.statement_seconds
         shared = SharedInputs(
             lesson,
             files=sandbox_files(course, lesson),
             setup=tuple(cell.source for cell in source.having(Role.GIVEN)),
             tasks={name: key.task() for name, key in keys.items()},
-            functions=tuple(name for name, key in keys.items() if key.cases[0].inputs),
+            functions=(*(name for name, key in keys.items() if key.cases[0].inputs), *untried),
             limits=Limits(statement_seconds=seconds),
             private=(str(course.root),),
         )
@@ -206,6 +202,19 @@ class Scorer:
 
 def surprise(error: Exception) -> str:
     return f"The grader could not make sense of this submission ({type(error).__name__})."
+
+
+def _keys(folder: LessonFolder, points: dict[str, float], secret: str | None) -> dict[str, Key]:
+    """Grading leaves the challenges, which are slow, to the card, unless points depend on them."""
+    keys: dict[str, Key] = {}
+    for exercise in reversed(folder.exercises):
+        name = exercise.name
+        is_at_stake = points.get(name) or any(name in key.helper_calls for key in keys.values())
+        if name in points and (is_at_stake or secret is None or not exercise.challenge):
+            # Hidden cases guard points, so what has none does without them.
+            key = record(folder, exercise, secret if folder.points(exercise) else None)
+            keys[name] = replace(key, points=points[name])
+    return {name: keys[name] for name in points if name in keys}
 
 
 def _outcome_of(job: Job) -> Generator[Job, Outcome, Outcome]:

@@ -46,9 +46,10 @@ class _ShortLog(io.StringIO):
 def quiet() -> Iterator[io.StringIO]:
     """Collects prints and drops warnings: nbgrader gives no points to a cell that writes stderr."""
     log = _ShortLog()
-    # A logging handler keeps the stream that it was made with.
+    # A logging handler keeps the stream that it was made with. Each switch visits every logger.
     disabled = logging.root.manager.disable
-    logging.disable()
+    if disabled < logging.CRITICAL:
+        logging.disable()
     try:
         with (
             redirect_stdout(log),
@@ -59,7 +60,8 @@ def quiet() -> Iterator[io.StringIO]:
         ):
             yield log
     finally:
-        logging.disable(disabled)
+        if logging.root.manager.disable != disabled:
+            logging.disable(disabled)
 
 
 @contextmanager
@@ -117,10 +119,15 @@ def calls_into(packages: list[str]) -> Iterator[set[str]]:
     """Collects those of `packages` whose functions are called. Importing one does not count."""
     called: set[str] = set()
     prefixes = tuple(f"{package}." for package in packages)
+    allowed: set[Any] = set()
 
     def on_call(frame: FrameType, event: str, arg: Any) -> None:
-        module = f"{frame.f_globals.get('__name__')}."
-        if module.startswith(prefixes) and not _is_importing(frame):
+        if (name := frame.f_globals.get("__name__")) in allowed:
+            return
+        module = f"{name}."
+        if not module.startswith(prefixes):
+            allowed.add(name)
+        elif not _is_importing(frame):
             called.update(package for package in packages if module.startswith(f"{package}."))
 
     with _tracing(on_call):

@@ -4,6 +4,7 @@ This is the only part of a check that runs beside student code. It knows no expe
 """
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from copy import deepcopy
@@ -49,7 +50,8 @@ def observe(task: dict[str, Any], namespace: Mapping[str, Any]) -> Observation:
         helpers, notebook = task.get("helpers", []), own.__globals__
         observation["uses"] = [name for name in source.names_used(own) if name in helpers]
         observation["reads"] = source.data_read(own, helpers)
-    with monitors.seeded(), _standing_in(task.get("stand_ins", {}), notebook) as unrecorded:
+    standing_in = _standing_in(task.get("stand_ins", {}), notebook)
+    with monitors.seeded(), monitors.quiet(), standing_in as unrecorded:
         try:
             _run_task(task, rule, function, observation)
         except monitors.OutOfTime:
@@ -167,7 +169,13 @@ def _standing_in(records: dict[str, Any], notebook: dict[str, Any]) -> Iterator[
     unrecorded: set[str] = set()
 
     def stand_in(name: str, /, *args: Any, **kwargs: Any) -> Any:
-        result = recorded.look_up(records[name], args, kwargs)
+        # The look-up is not the answer's work, and takes twice as long when it is watched.
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            result = recorded.look_up(records[name], args, kwargs)
+        finally:
+            sys.settrace(tracer)
         if result is not recorded.MISSING:
             return result
         unrecorded.add(name)

@@ -74,7 +74,7 @@ def dumps(data: Any, indent: int | None = None) -> str:
 def loads(text: str | bytes) -> Any:
     """The inverse of `dumps`. Raises ValueError on anything malformed."""
     try:
-        return json.loads(text, object_hook=_decode_array)
+        return _DECODER.decode(text if isinstance(text, str) else text.decode())
     except (TypeError, KeyError, RecursionError) as error:
         raise ValueError(f"malformed plain data: {error!r}") from error
 
@@ -93,3 +93,7 @@ def _decode_array(fields: dict[str, Any]) -> Any:
         raise ValueError(f"arrays of {dtype} are not plain data")
     array = np.frombuffer(base64.b64decode(content), dtype).reshape([int(n) for n in shape]).copy()
     return array.view(np.matrix) if kind == "matrix" else array
+
+
+# `json.loads` would make a new one for each call, which costs more than a short text does.
+_DECODER = json.JSONDecoder(object_hook=_decode_array)

@@ -25,18 +25,19 @@ def call_digest(record: dict[str, Any], args: tuple[Any, ...], kwargs: dict[str,
     given = record["defaults"] | dict(zip(names, args, strict=False)) | kwargs
     if len(args) > len(names) or given.keys() != set(names):
         return ""
-    arrays = [plain.as_numbers(given[name]) for name in names]
-    if any(array is None for array in arrays):
-        return ""
-    parts = (_array_digest(array.shape, array.tobytes()) for array in arrays if array is not None)
+    parts = []
+    for name in names:
+        if (array := plain.as_numbers(given[name])) is None:
+            return ""
+        parts.append(_array_digest(array.shape, array.tobytes()))
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _array_digest(shape: tuple[int, ...], content: bytes) -> bytes:
     entries = np.frombuffer(content)
-    scale = np.abs(entries[np.isfinite(entries)]).max(initial=0) or 1.0
-    steps = np.floor(np.append(entries / scale, np.log(scale)) * _GRID + _SHIFT) + 0.0
+    scale = np.maximum.reduce(np.abs(entries[np.isfinite(entries)]), initial=0) or 1.0
+    steps = np.floor(np.concatenate((entries / scale, [np.log(scale)])) * _GRID + _SHIFT) + 0.0
     return hashlib.sha256(str(shape).encode() + steps.astype("<f8").tobytes()).digest()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from scipy.optimize import minimize
 
 from autograder.lessons.spec import Case, Exercise, Mistake, Part
 from course_lib.checking.rules.sgd_cifar10_challenge import ABSOLUTE_ERROR, NEAR, NEARER, Budget
@@ -14,6 +13,8 @@ from course_lib.reference import sgd_cifar10 as reference
 @cache
 def _problem(N: int, D: int, C: int, reg: float) -> tuple[np.ndarray, np.ndarray, float]:
     """Samples, targets and the lowest loss, which is the highest value of the loss's dual."""
+    from scipy.optimize import minimize  # Slow to import, and grading does without it.
+
     rng = np.random.default_rng([N, D, C])
     X = rng.normal(size=(N, D)).round(1)
     Y = (X @ rng.normal(size=(D, C)) / D**0.5 + 0.4 * rng.normal(size=(N, C))).round(2)
