@@ -21,6 +21,8 @@ USUAL_SHARE, MOST_SHARERS = 0.15, 150
 # A line's weight, in bits, is the surprise that a second student has it. One habit shows in many
 # lines, so only a part counts, and a short line has only so many forms.
 INDEPENDENT_SHARE, BITS_PER_TOKEN = 0.7, 0.6
+# Lines that more others have tend to come together, as one known way of answering.
+FEW_OTHERS = 4
 # Beyond the bits that pick one pair out of the class.
 SPARE_BITS = 16
 # Of the two answers' weight, or of the shorter one's phrases, this much must be shared.
@@ -89,16 +91,18 @@ def _code_bits(
     answers = [lines - usual for lines in answers]
     sharers = Counter(line for lines in answers for line in lines)
     most = min(USUAL_SHARE * count, MOST_SHARERS)
-    bits = {
-        line: min(INDEPENDENT_SHARE * math.log2(count / max(n - 1, 1)), BITS_PER_TOKEN * size(line))
-        for line, n in sharers.items()
-        if n <= most
-    }
+    bits = {line: _line_bits(line, n, count) for line, n in sharers.items() if n <= most}
     weighted = [{line: bits[line] for line in lines if line in bits} for lines in answers]
     shared = _overlaps(weighted, most)
     own = np.array([sum(lines.values()) for lines in weighted])
     shared.data[shared.data < CODE_SHARE * (own[shared.row] + own[shared.col]) / 2] = 0
     return shared.tocsr()
+
+
+def _line_bits(line: str, sharers: int, count: int) -> float:
+    others = max(sharers - 1, 1)
+    surprise = min(INDEPENDENT_SHARE * math.log2(count / others), BITS_PER_TOKEN * size(line))
+    return surprise * min(1, FEW_OTHERS / others)
 
 
 def _overlaps(items: Sequence[dict[str, float]], most_sharers: float) -> sparse.coo_array:

@@ -5,7 +5,18 @@ import os
 import platform
 from importlib import import_module
 
-TOPICS = ["pixels", "capstone", "solver", "grading", "classroom", "waiting"]
+TOPICS = [
+    "pixels",
+    "capstone",
+    "solver",
+    "grading",
+    "classroom",
+    "marking",
+    "copying",
+    "diagnosis",
+    "playground",
+    "waiting",
+]
 
 
 def line(row):

@@ -19,6 +19,7 @@ from autograder.similarity.work import Work, published_work
 from tests.commands import run
 from tests.grading.courses import HINGE, make_course
 from tests.shipped import LESSONS, gallery_of
+from tests.similarity.independent import CLASSES, listed, notebook
 
 LESSON = Lesson.load(Course.bundled(), HINGE)
 PUBLISHED = published_work(LESSON)
@@ -112,11 +113,9 @@ def test_quoting_the_lesson_is_no_match():
     assert not (found.written or found.published)
 
 
-def notebook(answers):
-    document = json.loads(Course.bundled().release_notebook(HINGE).read_bytes())
-    for cell in document["cells"]:
-        cell["source"] = answers.get(cell["id"], cell["source"])
-    return json.dumps(document).encode()
+@pytest.mark.parametrize("lesson", CLASSES)
+def test_an_honest_class_raises_no_alarm(lesson):
+    assert not listed(compare(Lesson.load(Course.bundled(), lesson), CLASSES[lesson]))
 
 
 def test_a_class_from_the_notebooks_to_the_page(tmp_path):
@@ -135,7 +134,8 @@ def test_a_class_from_the_notebooks_to_the_page(tmp_path):
         "half2": {"l2_penalty": halved},
         "blank": {},
     }.items():
-        hand_in(course, HINGE, Sample(student, "work.ipynb", notebook(answers), {}))
+        content = json.dumps(notebook(HINGE, answers)).encode()
+        hand_in(course, HINGE, Sample(student, "work.ipynb", content, {}))
     hand_in(course, HINGE, Sample("damaged", "work.ipynb", b"{", {}))
     grade(course, sandbox=False)
     before = read_results(course)
