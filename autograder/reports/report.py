@@ -103,8 +103,10 @@ def _exercises(lesson: LessonFolder, scored: list[Result]) -> list[ExerciseSumma
     for name in dict.fromkeys(name for result in scored for name in result.exercises):
         answers = [result.exercises[name] for result in scored if name in result.exercises]
         answers = [answer for answer in answers if answer.counted] or answers
-        if answers[0].counted and not answers[0].max_score:
-            continue  # 0 of 0 would read as full marks.
+        # Nothing is known of an exercise without points that grading did not run.
+        answers = [a for a in answers if a.max_score or a.diagnosis or not a.counted]
+        if not answers:
+            continue
         mistakes = Counter(mistake for answer in answers for mistake in answer.mistakes)
         shares = Counter(map(_standing, answers))
         unnamed = [a for a in answers if _standing(a) in ("part", "none") and not a.mistakes]

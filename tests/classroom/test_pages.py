@@ -171,7 +171,7 @@ def test_feedback_counts_the_pages_that_wait_for_a_time(course, monkeypatch):
     assert "not final until a time is recorded: 1" in "".join(feedback.write_feedback(course))
 
 
-def test_the_report_does_not_take_none_of_none_for_full_marks(pages):
+def test_the_report_says_nothing_of_a_challenge_that_was_not_run(pages):
     exercises = RESULT.exercises | {"optional_extra": ExerciseResult("optional_extra", 0, 0)}
     report = pages(replace(RESULT, exercises=exercises))[1].read_text("utf-8")
     assert "<code>double</code>" in report and "optional_extra" not in report
