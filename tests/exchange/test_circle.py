@@ -100,7 +100,7 @@ def test_the_whole_circle_as_the_page_describes_it():
             f"{machine.home('teacher')}/class.csv"
         ]
         machine.run(
-            "ben", f"grep -r 'BEGIN SOLUTION\\|BEGIN HIDDEN\\|MARK SCHEME' {his[1]}", fails=True
+            "ben", f"grep -r 'BEGIN SOLUTION\\|BEGIN HIDDEN\\|=== BEGIN MARK' {his[1]}", fails=True
         )
         for path in (".svm-course/secret", f"solutions/{LESSON}/{LESSON}.py", "gradebook.db"):
             assert "denied" in machine.run("ben", f"cat {machine.course / path}", fails=True)
