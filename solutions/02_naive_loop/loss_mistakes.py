@@ -144,8 +144,8 @@ PENALTY_MISTAKES = [
     ),
     rare(
         "penalty_per_class",
-        "The penalty in your loss is one number per class. Python's own `sum` runs down the "
-        "columns of a matrix; `np.sum` with no axis adds up every entry.",
+        "The penalty in your loss is one number per class. A sum down the columns of a matrix "
+        "leaves that, as Python's own `sum` does; `np.sum` with no axis adds up every entry.",
         {_SQUARES: "sum(W**2)"},
     ),
     rare(

@@ -81,7 +81,8 @@ _SQUARE_BATCH = prediction(
         ),
         Mistake(
             "subtracted_backwards",
-            "Check the order: `own` is subtracted from `square`.",
+            "That is what the subtraction gives the other way round. Here `own` is subtracted "
+            "from `square`.",
             body="return 5",
         ),
     ],

@@ -526,12 +526,12 @@ _FEATURE_COUNT = prediction(
         ),
         Mistake(
             "counted_one_side",
-            "You counted the regions along one side. They form a square grid.",
+            "That is the count for the regions along one side. They form a square grid.",
             body="return 30",
         ),
         Mistake(
             "counted_steps",
-            "One of your two counts along a side is 1 short. Remember the patch, and the "
+            "That is what comes of counting 1 short along a side. Remember the patch, and the "
             "region, that starts at 0.",
             body="return 40",
         ),
