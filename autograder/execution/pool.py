@@ -9,9 +9,6 @@ from autograder.execution.jobs import Job, JobQueue, Outcome, SharedInputs
 from autograder.execution.launch import Slot, open_slots
 from autograder.execution.supervise import Supervisor
 
-# So many notebooks can be read while the warm parent is still loading its libraries.
-FEWEST_QUEUED = 32
-
 
 @contextmanager
 def open_runner(
@@ -46,8 +43,9 @@ def run_locally(
         pending = {threads.submit(run, job) for job in first}
         while True:
             # Some jobs queue, so that the cores stay busy while the caller handles an outcome.
-            room = max(4 * len(first), FEWEST_QUEUED) - len(pending)
-            pending |= {threads.submit(run, job) for job in jobs.take(room)}
+            pending |= {
+                threads.submit(run, job) for job in jobs.take(4 * len(first) - len(pending))
+            }
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)

@@ -138,7 +138,7 @@ def test_what_is_shown_at_once_has_never_met_a_hidden_case(root):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        (None, b"", "No notebook"),
+        (None, b"", "no notebook"),
         ("work.pdf", b"%PDF", "only `work.pdf`"),
         ("a.ipynb", b"{", "is damaged"),
         ("a.ipynb", json.dumps(own_lesson()).encode(), f"is a notebook of {OWN}"),
