@@ -272,7 +272,10 @@ _CHOOSE_PAIR = Exercise(
             edits={
                 "int(i), int(j)": "list(wanted).index(wanted[i]), list(wanted).index(wanted[j])"
             },
-            forms=[{"int(i), int(j)": "[np.flatnonzero(wanted == wanted[k])[-1] for k in (i, j)]"}],
+            forms=[
+                {"int(i), int(j)": "[np.flatnonzero(wanted == wanted[k])[-1] for k in (i, j)]"},
+                {"int(i), int(j)": "list(wanted).index(wanted[i]), j"},
+            ],
         ),
         Mistake(
             "indices_are_floats",
