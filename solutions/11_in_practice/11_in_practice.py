@@ -12,7 +12,7 @@
 # - get many classes, and probabilities, out of two-class scores,
 # - use a kernel on a large table, and say when an SVM is the wrong tool.
 #
-# **You need** validation data and error bars (lesson 5), and caps and kernels (lesson 9). Allow 90 minutes.
+# **You need** validation data and error bars (lesson 5), and caps and kernels (lesson 9). Allow 90 to 120 minutes. For two sittings, stop before "More than two classes".
 #
 # **From earlier lessons** some cells use `choose_pair` and `pair_step` (lesson 8), and `rbf_kernel` (lesson 9). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
 

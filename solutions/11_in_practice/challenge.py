@@ -16,7 +16,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         folds = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
         X, y = rng.normal(size=(len(folds), 2)).round(4), rng.choice([-1, 1], len(folds))
         return Case(
-            f"{description}. `train` lets a row's `setting` nearest neighbours vote",
+            f"{description}. `train` lets nearest neighbours vote, and `setting` is how many",
             {"X": X, "y": y, "folds": folds, "settings": settings},
         )
 
@@ -36,8 +36,11 @@ EXERCISES = [
         challenge=True,
         cases=_cases,
         rule=Nested,
-        returns=["predicted", "chosen"],
-        parts=[Part("the settings", 2, ["chosen"]), Part("the predictions", 1, ["predicted"])],
+        returns=["array of predictions", "list of settings"],
+        parts=[
+            Part("the settings", 2, ["list of settings"]),
+            Part("the predictions", 1, ["array of predictions"]),
+        ],
         hints=[
             "Write the whole recipe as if one fold did not exist: search, choose, fit. Then let "
             "each fold in turn be that one.",

@@ -58,8 +58,8 @@ _HELD_OUT = Exercise(
     section="Folds",
     cases=cases.held_out_cases,
     rule=HeldOut,
-    returns=["scores"],
-    parts=[Part("the scores", 3, ["scores"])],
+    returns=["array of scores"],
+    parts=[Part("the scores", 3, ["array of scores"])],
     hints=[
         "Loop over the folds. `folds == fold` marks the rows to hold out, and `~` turns that mask "
         "into the rows to learn from.",

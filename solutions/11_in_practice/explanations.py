@@ -25,7 +25,7 @@ WHY = {
     "balanced_accuracy": r"""
         A class's recall is the share of its own rows that are predicted rightly, and does not
         depend on how common the class is. If all classes were equally common, accuracy would be the
-        plain mean of the recalls. So always naming the commonest of two classes earns only a half.
+        plain mean of the recalls. So always naming the commoner of two classes earns only a half.
         The classes come from `y`: one that is only predicted has no rows to be right about.
     """,
     "class_caps": r"""
@@ -49,11 +49,12 @@ WHY = {
         large $z$, and the logarithm would be infinite.
     """,
     "nystroem_features": r"""
-        We want dot products equal to $K_{NM} K_{MM}^{-1} K_{NM}^\top$. With
-        $K_{MM} = U \Lambda U^\top$, the inverse splits into two equal halves, $U \Lambda^{-1/2}$
-        and its transpose, and each row takes one. That half depends only on the landmarks, so a
-        row's features do not depend on its company. Equal landmarks give eigenvalues of 0. Those
-        directions hold nothing, and are dropped before we divide.
+        We want dot products equal to $k_x^\top G^{-1} k_z$. With
+        $G = V \operatorname{diag}(\lambda)\, V^\top$, the inverse splits into two equal halves,
+        $V \operatorname{diag}(1/\sqrt\lambda)$ and its transpose, and each row takes one. That half
+        depends only on the landmarks, so a row's features do not depend on its company. Equal
+        landmarks give eigenvalues of 0. Those directions hold nothing, and are dropped
+        before we divide.
     """,
     "nested_predictions": r"""
         The outer loop sets one fold aside, and all that follows sees only the rest. Within the

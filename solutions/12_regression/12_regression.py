@@ -12,7 +12,7 @@
 # - extend SMO to regression, and agree with scikit-learn's `SVR`,
 # - say what $\varepsilon$ and $C$ do, and in which units.
 #
-# **You need** the recipe of lesson 7, the solver of lesson 8, and slack and kernels from lesson 9. You need none of their code. Allow 90 minutes, and keep a pencil at hand.
+# **You need** the recipe of lesson 7, the solver of lesson 8, and slack and kernels from lesson 9. You need none of their code. Allow 90 to 120 minutes, and keep a pencil at hand.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -247,7 +247,7 @@ if ready("tube_lagrangian", "tube_dual"):
 #
 # ## One number for each point
 #
-# The three rows had the same pulls, and $D$ rose as the middle point's prices fell. That is always so. Lowering both prices of a point by $t$ leaves its pull alone, and gains $2 \varepsilon t$. So we may as well lower them until one is 0, and then $\alpha_i + \alpha_i^* = |\beta_i|$. That leaves one unknown for each point, and the **dual of regression**:
+# All three trials had the same pulls, and $D$ rose as the middle point's prices fell. That is no accident. Lowering both prices of a point by $t$ leaves its pull alone, and gains $2 \varepsilon t$. So we may as well lower them until one is 0, and then $\alpha_i + \alpha_i^* = |\beta_i|$. That leaves one unknown for each point, and the **dual of regression**:
 #
 # $$\text{maximise} \quad \sum_i \beta_i y_i - \varepsilon \sum_i |\beta_i| - \tfrac12 \beta^\top K \beta \qquad \text{subject to} \quad \sum_i \beta_i = 0, \quad -C \le \beta_i \le C.$$
 #
@@ -277,7 +277,7 @@ if ready("tube_lagrangian", "tube_dual"):
 #
 # ### Exercise 5: the limits on the bias
 #
-# Work out the floor and the ceiling for the other four rows, and return them for every point. Allow for rounding, as in lesson 8.
+# Work out the floor and the ceiling for the table's other four rows, and return them for every point. Allow for rounding, as in lesson 8.
 #
 # **To check your formulas,** take $\beta = (-\tfrac12, 0, \tfrac12)$, so that the $b_i$ are $(0, 1.5, 2)$. With $C = 2$, the floors are $(1, 0.5, 1)$ and the ceilings $(1, 2.5, 1)$. With $C = \tfrac12$, the first ceiling becomes $\infty$ and the last floor $-\infty$.
 

@@ -48,8 +48,11 @@ EXERCISES = [
         section="Challenge",
         challenge=True,
         cases=_cases,
-        returns=["distances", "s"],
-        parts=[Part("the distances", 3, ["distances"]), Part("the squared radius", 1, ["s"])],
+        returns=["array of distances", "s"],
+        parts=[
+            Part("the distances", 3, ["array of distances"]),
+            Part("the squared radius", 1, ["s"]),
+        ],
         forbidden=SOLVER.forbidden,
         tolerance=1e-3,
         seconds=10.0,

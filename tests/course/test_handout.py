@@ -106,6 +106,8 @@ def test_a_student_brings_their_own_functions_without_restarting(tmp_path):
     lesson = "03_vectorization"
     write_files(gather_handout(COURSE, lesson).files, tmp_path)
     (tmp_path / "damaged.ipynb").write_text("{")
+    imported = {"cell_type": "code", "source": "from math import hypot as svm_loss_naive"}
+    (tmp_path / "namesake.ipynb").write_text(json.dumps({"cells": [imported]}))
     ask = "print(ready('svm_loss_naive'), 'END')"
     steps = [
         put("blank.ipynb", LOOP, svm_loss_naive="def svm_loss_naive(W, X, y, reg): return 0, W"),
