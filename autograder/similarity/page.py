@@ -74,8 +74,8 @@ def _side_by_side(comparison: Comparison) -> tuple[Markup, ...]:
 def _marked_up(left: str, right: str) -> tuple[Markup, ...]:
     """Both texts, escaped, with the runs that they share marked."""
     sides = [PIECE.findall(text) for text in (left, right)]
-    bare = ([piece.strip().casefold() for piece in side] for side in sides)
-    runs = SequenceMatcher(None, *bare, autojunk=False).get_matching_blocks()
+    one, other = ([piece.strip().casefold() for piece in side] for side in sides)
+    runs = SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
     marked = [list(map(escape, side)) for side in sides]
     for *starts, length in runs:
         for pieces, start in zip(marked, starts, strict=True):

@@ -45,6 +45,7 @@ class Extractor:
     whitener: np.ndarray
     dictionary: np.ndarray
     decorrelator: np.ndarray | None = None
+    compressor: np.ndarray | None = None
 
     def filters(self) -> np.ndarray:
         """The dictionary as weights on a normalised patch: (K, size, size, channels)."""
@@ -53,11 +54,7 @@ class Extractor:
 
     def maps(self, images: np.ndarray) -> np.ndarray:
         """Every filter's response at every position of a few images: (N, rows, columns, K)."""
-        patches = _patches(images, self.stages, self.settings)
-        flat = patches.reshape(-1, patches.shape[-1])
-        white = _float32(self.stages.normalize_contrast(flat, self.contrast_eps)) @ self.whitener
-        white -= self.mean_patch @ self.whitener
-        return _float32(self.stages.encode(white, self.dictionary)).reshape(*patches.shape[:3], -1)
+        return self._responses(self._whitened(images))
 
     def transform(self, images: np.ndarray, title: str = "") -> np.ndarray:
         """One float32 row of features for each image, on all cores. A title shows progress."""
@@ -76,17 +73,38 @@ class Extractor:
                 next(filled)
         return features
 
+    def _whitened(self, images: np.ndarray) -> np.ndarray:
+        patches = _patches(images, self.stages, self.settings)
+        flat = patches.reshape(-1, patches.shape[-1])
+        white = _float32(self.stages.normalize_contrast(flat, self.contrast_eps)) @ self.whitener
+        white -= self.mean_patch @ self.whitener
+        return white.reshape(*patches.shape[:3], -1)
+
+    def _responses(self, white: np.ndarray) -> np.ndarray:
+        responses = self.stages.encode(white.reshape(-1, white.shape[-1]), self.dictionary)
+        return _float32(responses).reshape(*white.shape[:3], -1)
+
+    def _pooled(self, maps: np.ndarray, views: int) -> np.ndarray:
+        """A row for each region of each image, averaged over its views."""
+        pooled = self.stages.pool(maps, self.settings.pool_size, self.settings.pool_stride)
+        return _float32(pooled).reshape(views, -1, maps.shape[-1]).mean(axis=0)
+
     def _features(self, images: np.ndarray) -> np.ndarray:
         settings = self.settings
         views = [images, images[:, :, ::-1]] if settings.mirror else [images]
-        maps = self.maps(np.concatenate(views))
-        pooled = _float32(self.stages.pool(maps, settings.pool_size, settings.pool_stride))
-        regions = pooled.reshape(len(views), -1, len(self.dictionary)).mean(axis=0)
+        white = self._whitened(np.concatenate(views))
+        regions = self._pooled(self._responses(white), len(views))
+        if settings.both_signs:
+            # max(0, -z) is max(0, z) - z, and z is linear, so it can be pooled before it is made.
+            unrectified = self._pooled(white, len(views)) @ self.dictionary.T
+            regions = np.hstack([regions, regions - unrectified])
         if settings.root:
             # Pooling by running sums can round a true zero to just below it.
             regions = np.sqrt(np.maximum(regions, 0))
         if self.decorrelator is not None:
             regions -= (regions @ self.decorrelator) @ self.decorrelator.T
+        if self.compressor is not None:
+            regions = regions @ self.compressor
         return regions.reshape(len(images), -1)
 
 
@@ -129,24 +147,39 @@ def learn(
     dictionary = _float32(start / np.linalg.norm(start, axis=1, keepdims=True))
     rounds = range(settings.n_rounds)
     for _ in progress(rounds, title) if title else rounds:
-        dictionary = _float32(stages.dictionary_step(white, dictionary))
+        dictionary = _improved(dictionary, white, stages, settings.both_signs)
     extractor = Extractor(stages, settings, contrast_eps, mean_patch, whitener, dictionary)
     if not settings.decorrelate:
         return extractor
     sample = images[rng.permutation(len(images))[:POOLED_IMAGES]]
-    return replace(extractor, decorrelator=_decorrelator(extractor, sample))
+    count = settings.n_filters * (1 + settings.both_signs)
+    regions = extractor.transform(sample).reshape(-1, count).astype(np.float64)
+    eps = settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
+    if settings.n_outputs is None:
+        return replace(extractor, decorrelator=_decorrelator(regions, stages, eps))
+    whitener = stages.whitening_matrix(regions, min(count, settings.n_outputs), eps)
+    # Mixed at random, the outputs vary alike, so a classifier's scaling cannot undo `eps`.
+    mixer, _ = np.linalg.qr(rng.normal(size=(whitener.shape[1],) * 2))
+    return replace(extractor, compressor=_float32(whitener @ mixer))
 
 
-def _decorrelator(extractor: Extractor, images: np.ndarray) -> np.ndarray:
+def _improved(
+    dictionary: np.ndarray, white: np.ndarray, stages: Stages, both_signs: bool
+) -> np.ndarray:
+    """One round of k-means. With both signs, a filter and its negative move as one."""
+    if not both_signs:
+        return _float32(stages.dictionary_step(white, dictionary))
+    plus, minus = np.split(stages.dictionary_step(white, np.vstack([dictionary, -dictionary])), 2)
+    return _float32((plus - minus) / np.linalg.norm(plus - minus, axis=1, keepdims=True))
+
+
+def _decorrelator(regions: np.ndarray, stages: Stages, eps: float) -> np.ndarray:
     """B, such that x - x B Bᵀ whitens a region's K responses along their strongest directions.
 
     Like filters fire together, which slows SGD. The other directions vary by much less than eps,
     so whitening would scale them all alike, and leaving them alone saves a (K, K) product.
     """
-    count = len(extractor.dictionary)
-    regions = extractor.transform(images).reshape(-1, count).astype(np.float64)
-    eps = extractor.settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
-    whitener = extractor.stages.whitening_matrix(regions, min(count, SHARED_DIRECTIONS), eps)
+    whitener = stages.whitening_matrix(regions, min(regions.shape[1], SHARED_DIRECTIONS), eps)
     directions, gains, _ = np.linalg.svd(np.asarray(whitener).real, full_matrices=False)
     return _float32(directions * np.sqrt(np.maximum(1 - gains * np.sqrt(eps), 0)))
 

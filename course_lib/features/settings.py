@@ -1,6 +1,6 @@
 """The numbers that shape the features, and the choice of them for a size of image."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,9 +19,11 @@ class Settings:
     n_rounds: int = 8
     contrast_eps: float = 0.01  # as a share of the variance of all pixels
     whitening_eps: float = 0.1
+    both_signs: bool = False  # each filter's negative is used too, at almost no cost
     root: bool = True
     decorrelate: bool = True
     decorrelating_eps: float = 3.0  # times the pooled responses' variance; less overfits
+    n_outputs: int | None = None  # if given, a region's responses are compressed to so many
 
     @classmethod
     def for_images(
@@ -35,8 +37,14 @@ class Settings:
             raise ValueError(f"patch_size={patch_size} does not fit in {height} x {width} images.")
         stride = stride or max(1, side // 16)
         positions = (side - patch_size) // stride + 1
-        pool_stride = max(1, positions // 6)
+        pool_stride = max(1, positions * 2 // 11)
         pool_size = max(1, positions - 3 * pool_stride)
         # A photograph's mirror image shows the same thing. That of a grey digit or letter does not.
         coloured = any((image != image[..., :1]).any() for image in images)
         return cls(patch_size, stride, pool_size, pool_stride, mirror=coloured)
+
+    def compressed(self, n_outputs: int) -> "Settings":
+        """For more filters than there is memory to keep the responses of."""
+        return replace(
+            self, n_outputs=n_outputs, both_signs=True, n_components=36, decorrelating_eps=0.4
+        )

@@ -37,6 +37,8 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     ----------
     n_filters : the size of the dictionary. Time and memory grow with it.
     patch_size, stride : in pixels. By default 7 and 2 for 32 x 32 images, 3 and 1 for 8 x 8.
+    n_outputs : if given, each filter's negative is used too, and a region's responses are
+        compressed to this many features.
     mirror : whether an image and its left-right mirror image get the same features. By default
         they do if the training images have colour, and not if they are grey, as digits are.
     random_state : the seed of the sampling. `None` gives a different fit each time.
@@ -54,14 +56,21 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         *,
         patch_size: int | None = None,
         stride: int | None = None,
+        n_outputs: int | None = None,
         mirror: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_filters = n_filters
         self.patch_size = patch_size
         self.stride = stride
+        self.n_outputs = n_outputs
         self.mirror = mirror
         self.random_state = random_state
+
+    @classmethod
+    def large(cls) -> Self:
+        """The setting for the best accuracy on 32 x 32 photographs."""
+        return cls(640, patch_size=5, stride=1, n_outputs=576)
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         self._check_settings()
@@ -69,6 +78,8 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         settings = Settings.for_images(images, self.patch_size, self.stride)
         mirror = settings.mirror if self.mirror is None else bool(self.mirror)
         self.settings_ = replace(settings, n_filters=self.n_filters, mirror=mirror)
+        if self.n_outputs:
+            self.settings_ = self.settings_.compressed(self.n_outputs)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         self._extractor = learn(images, REFERENCE_STAGES, self.settings_, seed)
         self._n_features_out = self._extractor.transform(images[:1]).shape[1]
@@ -88,7 +99,7 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def _check_settings(self) -> None:
         check_scalar(self.n_filters, "n_filters", Integral, min_val=1)
-        for name in ("patch_size", "stride"):
+        for name in ("patch_size", "stride", "n_outputs"):
             if getattr(self, name) is not None:
                 check_scalar(getattr(self, name), name, Integral, min_val=1)
         if self.mirror not in (None, True, False):

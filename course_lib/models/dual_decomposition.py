@@ -154,8 +154,8 @@ class Ascent:
     def _run_on(self, index: np.ndarray, tol: float, max_rounds: int, enough: float) -> None:
         """Shrinking: points that sit firmly on their bounds are left out for a while."""
         assert isinstance(self.gram, Gram)
-        parts = (values[index] for values in (self.y, self.C, self.alpha, self.wanted))
-        inner = Ascent(self.gram.subset(index), *parts, self.rounds)
+        y, C, alpha, wanted = (part[index] for part in (self.y, self.C, self.alpha, self.wanted))
+        inner = Ascent(self.gram.subset(index), y, C, alpha, wanted, self.rounds)
         inner.run(tol, max_rounds, enough)
         self.rounds = inner.rounds
         self._move(index, inner.alpha)

@@ -33,6 +33,8 @@ class Spread:
         self.mean = origin + offset
         self.scale = np.where(reach > 0, np.maximum(np.sqrt(variance), least), 1.0)
         self._wild = np.flatnonzero(reach > FAR * self.scale)
+        # With many features that have long tails, most samples are far out in one of them.
+        self._far = max(FAR, 2 * float(np.median(self._distances(sample[:, self._wild]))))
         shifted -= offset.astype(shifted.dtype)
         shifted /= self.scale.astype(shifted.dtype)
 
@@ -45,9 +47,12 @@ class Spread:
 
     def trust(self, X: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The weight of each of these samples: 1, or less for an outlier."""
+        distances = self._distances(X[np.ix_(rows, self._wild)])
+        return np.square(self._far / np.maximum(distances, self._far)).astype(np.float32)
+
+    def _distances(self, values: np.ndarray) -> np.ndarray:
         wild = self._wild
-        distance = np.abs(X[np.ix_(rows, wild)] - self.mean[wild]) / self.scale[wild]
-        return np.square(FAR / distance.max(axis=1, initial=FAR)).astype(np.float32)
+        return (np.abs(values - self.mean[wild]) / self.scale[wild]).max(axis=1, initial=0)
 
     def damp(self, pull: np.ndarray) -> np.ndarray:
         """Rescales a step, in place, as if no direction had more variance than `ceiling`."""

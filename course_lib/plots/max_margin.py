@@ -136,7 +136,7 @@ def plot_hulls(
         axes.set(title="Where do the two hulls come closest?")
         return fig, alt
     u, v, w, b = found
-    draw_street(axes, w, b)
+    draw_street(axes, w, float(b))
     axes.plot(*np.transpose([u, v]), "D-", color=RED, zorder=4)
     for name, point, offset in (("u", u, (9, 4)), ("v", v, (-13, -9))):
         axes.annotate(name, point, offset, textcoords="offset points", fontweight="bold")

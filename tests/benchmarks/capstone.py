@@ -1,4 +1,4 @@
-"""The capstone: CIFAR-10 from disk to test accuracy, with every default."""
+"""The capstone: CIFAR-10 from disk to test accuracy."""
 
 import multiprocessing
 import resource
@@ -15,34 +15,41 @@ from tests.benchmarks.measure import Row, timed
 QUICK_IMAGES = 5000
 
 
-def load_fit_score(count):
+def load_fit_score(count, large):
     data = load_cifar10()
-    model = make_pipeline(PatchFeatures(), LinearSVM())
+    model = make_pipeline(PatchFeatures.large() if large else PatchFeatures(), LinearSVM())
     model.fit(data.train_images[:count], data.train_labels[:count])
     return model.score(data.test_images[:count], data.test_labels[:count])
 
 
-def measure(count):
-    seconds, accuracy = timed(lambda: load_fit_score(count))
+def measure(count, large):
+    seconds, accuracy = timed(lambda: load_fit_score(count, large))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, accuracy, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
 
 
 def run(quick):
+    yield from rows_of(quick, False, (35, 28, 2.5))
+    yield from rows_of(quick, True, (60, 19, 3))
+
+
+def rows_of(quick, large, targets):
     # A new process, so that the peak memory is this work's alone.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
         try:
-            result = process.submit(measure, QUICK_IMAGES if quick else None).result()
+            result = process.submit(measure, QUICK_IMAGES if quick else None, large).result()
         except DataError as error:
             print(f"Skipping the capstone: {error}", file=sys.stderr)
             return
     seconds, accuracy, gigabytes = result
-    work = f"PatchFeatures and LinearSVM on {f'{QUICK_IMAGES:,} images of ' * quick}CIFAR-10"
+    images = f"{QUICK_IMAGES:,} images of " * quick
+    work = f"PatchFeatures{'.large' * large}() and LinearSVM on {images}CIFAR-10"
     rows = [
-        ("load, fit and score", seconds, "s", "at most 35 s"),
-        ("test error", 100 * (1 - accuracy), "%", "at most 28%"),
-        ("peak memory", gigabytes, "GB", "at most 2.5 GB"),
+        ("load, fit and score", seconds, "s"),
+        ("test error", 100 * (1 - accuracy), "%"),
+        ("peak memory", gigabytes, "GB"),
     ]
-    for what, value, unit, target in rows:
+    for (what, value, unit), most in zip(rows, targets, strict=True):
+        target = f"at most {most} {unit}"
         note = f"accuracy {accuracy:.1%}" if unit == "%" else ""
         yield Row(f"{work}: {what}", value, unit=unit, target="" if quick else target, note=note)

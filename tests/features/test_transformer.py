@@ -179,3 +179,17 @@ def test_the_assembly_loads_no_answer():
         "sys.exit('course_lib.reference.features' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_short_cut_to_both_signs_equals_a_dictionary_that_holds_them(photos):
+    settings = replace(Settings.for_images(photos), n_filters=6, root=False, decorrelate=False)
+    short = assembly.learn(photos, REFERENCE_STAGES, replace(settings, both_signs=True))
+    doubled = np.vstack([short.dictionary, -short.dictionary])
+    plain = replace(short, settings=settings, dictionary=doubled)
+    np.testing.assert_allclose(short.transform(photos), plain.transform(photos), atol=1e-5)
+
+
+def test_the_large_setting_is_an_ordinary_estimator_that_classifies_digits():
+    features = clone(PatchFeatures.large()).set_params(n_filters=48, patch_size=3, n_outputs=40)
+    assert accuracy(make_pipeline(features, LinearSVM()), load_digits(), 1100, 400) > 0.97
+    assert len(features.get_feature_names_out()) == 16 * 40
