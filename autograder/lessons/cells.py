@@ -121,8 +121,10 @@ def _give_what_answers_call(lesson: LessonFolder, cells: list[NotebookNode]) -> 
 
 
 def called_in(exercise: Exercise, cell: NotebookNode) -> set[str]:
+    """The functions from outside that an answer calls. Its own variables may share their names."""
     body = (cell.source or marked_source(exercise)).rpartition('"""')[2]
-    return set(re.findall(r"(?<![\w.])(\w+)\(", body))
+    own = {*exercise.reference.__code__.co_varnames, *re.findall(r"^ +(\w+) = ", body, re.M)}
+    return set(re.findall(r"(?<![\w.])(\w+)\(", body)) - own
 
 
 def _uses(cell: NotebookNode, name: str) -> bool:
