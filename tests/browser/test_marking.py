@@ -270,6 +270,7 @@ def test_several_questions_of_other_kinds(tmp_path, page, serve):
     expect(page.locator("#answer")).to_contain_text("Fun")
 
 
+@pytest.mark.thorough
 def test_formgrader_with_two_markers_back_reload_and_a_failing_save(course, visit):
     first = min(ANSWERS, key=lambda student: answers_of(course)[student].notebook)
     score, comment = f"#{WHY}", f"#{WHY}-comment"

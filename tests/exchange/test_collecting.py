@@ -140,7 +140,7 @@ def test_only_a_students_own_files_are_collected_and_one_bad_folder_stops_nobody
     assert log.count("Not collected") == 2 and "linked.ipynb" in log and "last changed" in log
     collected = room.course.submitted / "ada" / LESSON
     assert {path.name for path in collected.iterdir()} == {
-        *(f"{LESSON}.ipynb", "README.md", "requirements.txt"),
+        *(f"{LESSON}.ipynb", "README.md", "glossary.md", "requirements.txt"),
         *("submission_secret.txt", "timestamp.txt"),
     }
     assert (collected / "timestamp.txt").read_text().startswith("2021-03-01")

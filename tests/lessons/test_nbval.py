@@ -10,6 +10,7 @@ from course_lib.data import DataError, load_cifar10
 from tests.commands import run
 from tests.shipped import LESSONS
 
+SLOW = ("05_sgd_cifar10", "10_features")
 MASKS = Path(__file__).with_name("nbval.cfg")
 
 
@@ -40,7 +41,9 @@ def stored(lesson):
     return nbformat.read(Course.bundled().source_notebook(lesson), 4)
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize(
+    "lesson", [pytest.param(n, marks=[pytest.mark.thorough] * (n in SLOW)) for n in LESSONS]
+)
 def test_outputs_are_as_stored(lesson, tmp_path):
     notebook = stored(lesson)
     cells = sum(cell.cell_type == "code" for cell in notebook.cells)

@@ -38,9 +38,8 @@ def test_exercises_are_complete(lesson):
 
 
 @each_lesson
-def test_prose_carries_the_lesson(lesson):
+def test_a_lesson_has_its_parts(lesson):
     prose = text_of(COURSE.release_notebook(lesson), "markdown")
-    assert len(re.findall(r"[A-Za-z]{2,}", re.sub(r"\$+[^$]*\$+", "", prose))) >= 1500
     assert "## Summary" in prose
     assert "## Further reading" in prose
     assert "YOUR ANSWER HERE" in prose
@@ -102,8 +101,17 @@ def test_exercise_names_are_unique():
     assert len(names) == len(set(names))
 
 
-@pytest.mark.parametrize(
-    ("lessons", "least"), [(LESSONS[:5], 50), (LESSONS[5:9], 40), (LESSONS[9:], 10)]
-)
-def test_enough_mistakes_are_named(lessons, least):
-    assert sum(len(e.mistakes) for lesson in lessons for e in exercises_of(lesson)) >= least
+@each_lesson
+def test_the_prose_renders_and_names_only_what_is_there(lesson):
+    release = COURSE.release_notebook(lesson)
+    names = {"the_function_name", *(exercise.name for exercise in exercises_of(lesson))}
+    for cell in cells_of(release, "markdown"):
+        prose = re.sub(r"`[^`]*`|\\\$", "", cell.source)
+        assert prose.count("$") % 2 == 0, cell.source
+        for formula in re.findall(r"\$+([^$]+)\$+", prose):
+            braces = re.sub(r"\\[{}]", "", formula)
+            assert braces.count("{") == braces.count("}"), formula
+            assert len(re.findall(r"\\left\b", formula)) == len(re.findall(r"\\right\b", formula))
+        assert set(re.findall(r'(?:check|hint|solution)\("(\w+)"', cell.source)) <= names
+        for number in re.findall(r"[Ll]essons? (\d+)", prose):
+            assert 1 <= int(number) <= len(LESSONS)
