@@ -97,7 +97,7 @@ def _find(name: str) -> Callable[..., Any]:
         for word in sorted(set().union(*map(_free, needed)) - {name}):
             if isinstance(namespace.get(word), Brought):
                 namespace[word].load()
-        # A notebook that only imports the name, as lesson 12 does, holds no attempt to correct.
+        # A notebook that only imports the name holds no attempt to correct.
         written = (found for found in needed if not isinstance(found, ast.Import | ast.ImportFrom))
         if any(name in _bound(found) for found in written):
             failing.append(notebook.name)

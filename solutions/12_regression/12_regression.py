@@ -419,18 +419,18 @@ hidden_check("regression_bias")
 # Here are 30 noisy points of a wave. The RBF kernel lets the tube bend, and your solver does not need to know.
 
 # %% tags=["experiment"]
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics import pairwise
 
 X = np.linspace(-3, 3, 30)[:, None]
 y = np.sin(1.5 * X[:, 0]) + np.random.default_rng(0).normal(0, 0.25, 30)
-K = rbf_kernel(X, X, gamma=1.0)
+K = pairwise.rbf_kernel(X, X, gamma=1.0)
 
 
 def fit(C, epsilon):
     """The wave's pulls, and a function that predicts at new points."""
     beta = np.asarray(solve_regression_dual(K, y, C, epsilon, 1e-6))
     b = regression_bias(beta, K, y, C, epsilon)
-    return beta, lambda X_new: beta @ rbf_kernel(X, X_new, gamma=1.0) + b
+    return beta, lambda X_new: beta @ pairwise.rbf_kernel(X, X_new, gamma=1.0) + b
 
 
 if ready("solve_regression_dual", "regression_bias"):
@@ -447,12 +447,12 @@ from sklearn.svm import SVR
 if ready("solve_regression_dual", "regression_bias"):
     X_new = np.linspace(-3, 3, 200)[:, None]
     for C, epsilon in [(1.0, 0.2), (10.0, 0.2), (1.0, 0.5)]:
-        beta, predict = fit(C, epsilon)
+        beta, curve = fit(C, epsilon)
         svr = SVR(C=C, epsilon=epsilon, gamma=1.0, tol=1e-6).fit(X, y)
         print(
             f"C = {C:<4} epsilon = {epsilon}   support vectors: yours {np.sum(abs(beta) > 1e-8):2},"
             f" SVR's {len(svr.support_):2}   largest difference "
-            f"{np.abs(predict(X_new) - svr.predict(X_new)).max():.3f}"
+            f"{np.abs(curve(X_new) - svr.predict(X_new)).max():.3f}"
         )
 
 # %% [markdown]
@@ -460,7 +460,8 @@ if ready("solve_regression_dual", "regression_bias"):
 
 # %% tags=["experiment"]
 if ready("solve_regression_dual", "regression_bias"):
-    play_tube(X, y, solve_regression_dual, regression_bias, rbf_kernel, C=1, epsilon=0.2, gamma=1)
+    kernel = pairwise.rbf_kernel
+    play_tube(X, y, solve_regression_dual, regression_bias, kernel, C=1, epsilon=0.2, gamma=1)
 
 
 # %% [markdown]
@@ -626,7 +627,7 @@ if ready("novelty_ball"):
         return novelty_ball(ring @ ring.T, ring @ Z.T, (Z**2).sum(axis=1), 0.08)
 
     def curved(Z):
-        K_ring, K_new = rbf_kernel(ring, ring, gamma=0.5), rbf_kernel(ring, Z, gamma=0.5)
+        K_ring, K_new = (pairwise.rbf_kernel(ring, other, gamma=0.5) for other in (ring, Z))
         return novelty_ball(K_ring, K_new, np.ones(len(Z)), 0.08)
 
     plots.plot_novelty(ring, {"Dot products": plain, "RBF": curved})

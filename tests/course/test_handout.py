@@ -87,6 +87,8 @@ def test_with_answers_adds_only_what_is_imported(tmp_path):
 
 
 def test_a_student_brings_their_own_functions_without_restarting(tmp_path):
+    tmp_path /= "apart from other tests' handouts"
+
     def put(name, lesson, **sources):
         text = json.dumps(edited(solved_notebook(COURSE, lesson), **sources))
         return f"open({name!r}, 'w', encoding='utf-8-sig').write({text!r})"
