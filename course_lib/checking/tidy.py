@@ -75,7 +75,9 @@ def _tidy(value: Any, model: Any) -> Any:
     if isinstance(model, np.ndarray) and model.ndim:
         if not isinstance(value, np.matrix | list | tuple):
             return value
-        return np.ravel(np.asarray(value)) if model.ndim == 1 else np.asarray(value)
+        # A function that gave a vector in the model's case may give a table for other inputs.
+        is_vector = model.ndim == 1 and isinstance(value, np.matrix) and 1 in value.shape
+        return np.ravel(np.asarray(value)) if is_vector else np.asarray(value)
     if isinstance(model, int | float) and isinstance(value, np.ndarray | list):
         return np.asarray(value).item()
     return np.asarray(value).squeeze()[()] if isinstance(value, np.matrix) else value
