@@ -12,8 +12,10 @@ from course_lib.reference import soft_margin_kernels as reference
 def _case(description: str, K: np.ndarray, passes: bool, if_missed: str = "") -> Case:
     K = (K + K.T) / 2
     vectors = np.linalg.eigh(K)[1]
-    # In smaller matrices, a row and a column can be alike.
-    lookalikes = {"highest_sum": vectors.T[-1:], "row_taken": vectors} if len(K) > 3 else {}
+    # In smaller matrices, a row and a column can be alike. Those that pass repeat the eigenvalue
+    # 0, whose eigenvectors differ from one processor to the next.
+    is_telling = len(K) > 3 and not passes
+    lookalikes = {"highest_sum": vectors.T[-1:], "row_taken": vectors} if is_telling else {}
     facts = {"passes": passes, "if_missed": if_missed, "lookalikes": lookalikes}
     return Case(description, {"K": K}, facts=facts)
 
