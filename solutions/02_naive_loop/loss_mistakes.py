@@ -544,7 +544,8 @@ _GRADIENT = [
         "gradient_truncated",
         "Your gradient is summed in whole numbers, so the fractions are lost. Does `dW` hold "
         "integers?",
-        {"data_gradient = total": "data_gradient = np.trunc(total)"},
+        # A sum that is whole but for rounding must be cut alike on every processor.
+        {"data_gradient = total": "data_gradient = np.trunc(np.round(total, 9))"},
     ),
     rare(
         "inconsistent_at_kink",
