@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.cli.shared import as_typed
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution import probe_sandbox
+from autograder.execution import has_sandbox
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.marks import Marking, read_answers, save_marking
 from autograder.gradebook.marks_rubrics import follow_lesson, prices, read_rubric
@@ -56,6 +56,7 @@ def run_demo(folder: Path | None, say: Callable[[str], None]) -> None:
     say(f"2. collect: {len(students)} students, and {len(collection.unplaced)} file not placed.")
     set_received(course, LESSON, students[0], "2025-01-16 09:30")
 
+    # The code to be run is the course's own, so it is safe without a sandbox.
     grade(course, sandbox=has_sandbox())
     make_up_marks(course, students[:-3])
     results = read_results(course)
@@ -76,15 +77,6 @@ def run_demo(folder: Path | None, say: Callable[[str], None]) -> None:
     say(f"  The zip for Canvas    {course.feedback / f'{LESSON}-canvas.zip'}")
     say(f"Every command can be tried in {course.root}")
     say(f"To list them: {as_typed('--help')}")
-
-
-def has_sandbox() -> bool:
-    """The code to be run is the course's own, so it is safe without one."""
-    try:
-        probe_sandbox()
-    except CourseError:
-        return False
-    return True
 
 
 def canvas_name(number: int, file_name: str, student: str, late: bool = False) -> str:

@@ -5,9 +5,18 @@ from collections.abc import Iterable, Iterator
 from autograder.execution.cluster import run_on_cluster
 from autograder.execution.jobs import Job, JobQueue, Limits, Outcome, SharedInputs
 from autograder.execution.pool import run_locally
-from autograder.execution.probe import probe_sandbox
+from autograder.execution.probe import has_sandbox, probe_sandbox
 
-__all__ = ["Job", "JobQueue", "Limits", "Outcome", "SharedInputs", "probe_sandbox", "run_jobs"]
+__all__ = [
+    "Job",
+    "JobQueue",
+    "Limits",
+    "Outcome",
+    "SharedInputs",
+    "has_sandbox",
+    "probe_sandbox",
+    "run_jobs",
+]
 
 
 def run_jobs(

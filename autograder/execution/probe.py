@@ -47,6 +47,14 @@ def probe_sandbox(private: tuple[str, ...] = ()) -> None:
         raise NoSandbox(fault)
 
 
+def has_sandbox() -> bool:
+    try:
+        probe_sandbox()
+    except CourseError:
+        return False
+    return True
+
+
 def _fault(private: tuple[str, ...]) -> str | None:
     if sys.platform != "linux":
         return "the sandbox needs Linux"

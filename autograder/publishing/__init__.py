@@ -2,7 +2,7 @@
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.execution import probe_sandbox
+from autograder.execution import has_sandbox
 from autograder.grading.one_notebook import score_notebook
 from autograder.lessons.build import Built, build
 from autograder.lessons.handout import Handout, gather_handout
@@ -20,7 +20,8 @@ def publish(course: Course, lesson: str, *, with_answers: bool = False) -> tuple
 
 def prove(course: Course, lesson: str) -> None:
     rebuilt = rebuild(Lesson.load(course, lesson), read_notebook(course.source_notebook(lesson)))
-    scores = score_notebook(course, lesson, rebuilt, secret=course.secret(), sandbox=_has_sandbox())
+    # An instructor's own solution needs no sandbox, but only in one does it run as students' will.
+    scores = score_notebook(course, lesson, rebuilt, secret=course.secret(), sandbox=has_sandbox())
     lost = [r.feedback for r in scores.exercises.values() if r.score < r.max_score]
     if lost or scores.review:
         raise CourseError(
@@ -28,12 +29,3 @@ def prove(course: Course, lesson: str) -> None:
             "Grading has only the files of the handout, and runs no experiment.\n"
             + "\n".join([*scores.review, *scores.notes, *lost])
         )
-
-
-def _has_sandbox() -> bool:
-    """An instructor's own solution needs none, but only in one does it run as students' will."""
-    try:
-        probe_sandbox()
-    except CourseError:
-        return False
-    return True

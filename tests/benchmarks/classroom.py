@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from autograder.cli import demo
+from autograder.execution import has_sandbox
 from autograder.lessons.samples import generate_class
 from autograder.lessons.workspace import init_course
 from tests.benchmarks.measure import Row, timed
@@ -36,7 +37,7 @@ def one_week(folder, size, with_peer):
     demo.write_canvas_sheet(folder / "sheet.csv", LESSON, size)
     ours = partial(seconds, folder, "autograder")
     times = {"roster": ours("roster", "sheet.csv"), "collect": ours("collect", "download.zip")}
-    grading = ["grade"] if demo.has_sandbox() else ["grade", "--no-sandbox"]
+    grading = ["grade"] if has_sandbox() else ["grade", "--no-sandbox"]
     times |= {"grade": ours(*grading), "grade, nothing new": ours(*grading)}
     demo.make_up_marks(course, [student.name for student in course.submitted.iterdir()])
     # The peer goes first, since it skips students who already have feedback.
