@@ -25,7 +25,7 @@ from autograder.gradebook.entries import (
 from autograder.gradebook.roster import Roster
 from autograder.lessons import freshness
 from autograder.notebooks.lesson import Lesson
-from autograder.notebooks.releases import added_later
+from autograder.notebooks.releases import releases_of
 from autograder.notebooks.settings import read_settings
 from autograder.submissions.credit import credit
 from autograder.submissions.survey import Submission, Survey, survey_submitted
@@ -127,7 +127,8 @@ def checks_digest(course: Course, lesson: Lesson) -> str:
     """Changes with whatever could change this lesson's scores, and not with other lessons."""
     paths = [path for part in GRADER for path in (PACKAGE_ROOT / "autograder").glob(part)]
     checks = freshness.checks_digest(course, lesson.name)
-    later = sorted(added_later(course, lesson.name, lesson.graded_ids))
+    always = set.intersection(*({*release.grade_ids} for release in releases_of(course, lesson)))
+    later = sorted(lesson.graded_ids - always)
     digest = hashlib.sha256(f"{course.secret()} {lesson.digest} {checks} {later}".encode())
     for path in sorted(paths):
         digest.update(path.read_bytes())

@@ -16,7 +16,7 @@ from autograder.lessons.record import record
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.program import Program
 from autograder.notebooks.rebuild import Rebuilt
-from autograder.notebooks.releases import added_later
+from autograder.notebooks.releases import Edition, releases_of
 from autograder.notebooks.settings import read_settings
 from course_lib.checking import carry
 from course_lib.checking.judge import judge
@@ -45,7 +45,7 @@ class Scorer:
     lesson: Lesson
     keys: dict[str, Key]
     shared: SharedInputs
-    added_later: frozenset[str]
+    releases: list[Edition]
     is_preview: bool  # Only what a student can see is run, and nothing is at stake.
     _second_tasks: dict[str, dict[str, Any]] = field(default_factory=dict)  # Slow to make.
 
@@ -71,8 +71,7 @@ class Scorer:
             limits=Limits(statement_seconds=seconds),
             private=(str(course.root),),
         )
-        later = added_later(course, lesson, source.graded_ids)
-        return cls(source, keys, shared, later, is_preview=secret is None)
+        return cls(source, keys, shared, releases_of(course, source), is_preview=secret is None)
 
     def score_all(
         self,
@@ -172,21 +171,15 @@ class Scorer:
         for cell in (self.lesson.cells[place] for place in sorted(rebuilt.absent)):
             if not cell.points:
                 continue
-            had = rebuilt.was_released_with(cell.grade_id)
-            if had is False and cell.grade_id in self.added_later:
+            had = rebuilt.edition.was_given(cell.grade_id, self.releases)
+            if had is False:
                 not_counted.append(cell.grade_id)
                 found.notes.append(f"`{cell.name}` came after this release, and is not counted.")
                 found.doubts.pop(cell.name, None)
                 if cell.name in found.results:
+                    feedback = f"{cell.name}: not in your release, so not counted."
                     found.results[cell.name] = ExerciseResult(
-                        *(
-                            cell.name,
-                            0.0,
-                            0.0,
-                            f"{cell.name}: not in your release, so not counted.",
-                        ),
-                        attempted=False,
-                        counted=False,
+                        cell.name, 0.0, 0.0, feedback, attempted=False, counted=False
                     )
             elif had or self.is_preview or not cell.is_autograded:
                 how = "were deleted" if had else "were deleted, or this is an older release"

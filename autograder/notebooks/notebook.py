@@ -75,8 +75,9 @@ def parse_notebook(data: bytes) -> Notebook:
     if len(cells) > MAX_CELLS:
         raise UnreadableNotebook(f"has more than {MAX_CELLS:,} cells")
     notebook = Notebook(map(parse_cell, cells))
-    if stamp := mapping(mapping(document.get("metadata")).get(STAMP)):
-        notebook.released_with = frozenset(map(text, sequence(stamp.get("graded_cells"))))
+    stamp = mapping(mapping(document.get("metadata")).get(STAMP))
+    if isinstance(listed := stamp.get("graded_cells"), list):
+        notebook.released_with = frozenset(map(text, listed))
     if sum(len(cell.source) for cell in notebook if cell.kind == "code") > MAX_CODE_CHARACTERS:
         raise UnreadableNotebook(f"has more than {MAX_CODE_CHARACTERS:,} characters of code")
     return notebook

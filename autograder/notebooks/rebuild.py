@@ -8,6 +8,7 @@ from autograder.notebooks.lesson import Lesson, Role, lines_of
 from autograder.notebooks.matching import Match, match_cells
 from autograder.notebooks.notebook import Notebook, NotebookCell
 from autograder.notebooks.program import Program, choose_programs
+from autograder.notebooks.releases import Edition
 from autograder.notebooks.saved_checks import saved_shares
 from autograder.notebooks.statements import IPYTHON_LINE, statements
 from autograder.notebooks.written import find_writing
@@ -25,8 +26,7 @@ class Rebuilt:
     written: dict[int, NotebookCell]  # Written answers that are not blank.
     extras: dict[int, list[NotebookCell]]  # The student's own cells below one; -1 is the top.
     absent: frozenset[int]  # Cells with points, whose exercise or question has left no trace.
-    released_with: frozenset[str] | None
-    has_labels: bool
+    edition: Edition
     saved_shares: dict[str, float]
     notes: tuple[str, ...]  # Like `review`, these are fit for the student.
     review: tuple[str, ...]  # Why no score can be trusted.
@@ -39,12 +39,6 @@ class Rebuilt:
     @property
     def work(self) -> frozenset[str]:
         return self.program.work | {cell.source for cell in self.written.values()}
-
-    def was_released_with(self, grade_id: str) -> bool | None:
-        """What the notebook suggests of an absent cell. None if it has lost its metadata."""
-        if self.released_with is not None:
-            return grade_id in self.released_with
-        return False if self.has_labels else None
 
 
 def rebuild(lesson: Lesson, notebook: Notebook) -> Rebuilt:
@@ -78,8 +72,7 @@ def rebuild(lesson: Lesson, notebook: Notebook) -> Rebuilt:
     return Rebuilt(
         *(programs, dict(copies), writing.answers, writing.extras),
         absent=absent.difference(writing.answers),
-        released_with=notebook.released_with,
-        has_labels=bool(ids),
+        edition=Edition.of(notebook),
         saved_shares=saved_shares(lesson, matches),
         notes=tuple(notes),
         review=_renamed_exercises(lesson, matches, [lesson.cells[p].grade_id for p in lost]),

@@ -8,7 +8,7 @@ import pytest
 from autograder.errors import CourseError
 from autograder.grading.one_notebook import check_notebook
 from autograder.grading.run import grade
-from autograder.lessons.samples import new_cell, solved_notebook
+from autograder.lessons.samples import BLANK, new_cell, solved_notebook
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.releases import stamp_release
 from tests.grading import courses
@@ -101,16 +101,45 @@ def test_an_exercise_is_not_counted_only_where_a_release_lacked_it(course):
     forged = old | {"cells": [c for c in old["cells"] if "double" not in c["id"]]}
     forged["metadata"] = {"svm_course": {"graded_cells": ["written_why"]}}
     stripped = {"cells": [new_cell(c["source"], c["cell_type"]) for c in deleted["cells"]]}
-    notebooks = {"old": old, "unstamped": old | {"metadata": {}}, "new": new, "deleted": deleted}
+    # With no list of its cells, this could as well be the old release.
+    notebooks = {"old": old, "unlisted": deleted | {"metadata": {}}, "new": new, "deleted": deleted}
     for student, document in (notebooks | {"forged": forged, "stripped": stripped}).items():
         submit(course, student, OWN, document)
     assert standings(course) == {
-        **{"old": (3, 5), "unstamped": (3, 5), "new": (4, 6), "deleted": (3, 6)},
+        **{"old": (3, 5), "unlisted": (None, 6), "new": (4, 6), "deleted": (3, 6)},
         **{"forged": (None, 6), "stripped": (None, 6)},
     }
     assert results_of(course, OWN)["old"].notes == (
         "`t3` came after this release, and is not counted.",
     )
+
+
+def test_the_cells_that_are_left_show_which_release_a_notebook_is(course):
+    # As 0.1.0 released it, with no list of its cells.
+    blank = solved_notebook(course, OWN, {"double": BLANK, "written_why": BLANK})
+    course.release_notebook(OWN).parent.mkdir(parents=True)
+    course.release_notebook(OWN).write_text(json.dumps(blank))
+    old = solved_notebook(course, OWN)
+    prompt = new_cell("Now write `triple`.", "markdown")
+    courses.write_own_lesson(course, edited(own_lesson(prompt, *TRIPLE), end="Go on."))
+    new = solved_notebook(course, OWN)
+    stamp_release(course, OWN, new)
+    course.release_notebook(OWN).unlink()
+    emptied = [*new["cells"][:-2], new_cell("")]
+    shortened = {"svm_course": {"graded_cells": ["test_double", "written_why"]}}
+    stripped = [new_cell(cell["source"], cell["cell_type"]) for cell in old["cells"]]
+    notebooks = {
+        "old": old,
+        "old_stripped": {"cells": stripped},
+        "unlisted": {"cells": emptied, "metadata": {}},
+        "relisted": {"cells": emptied, "metadata": shortened},
+    }
+    for student, document in notebooks.items():
+        submit(course, student, OWN, document)
+    assert standings(course) == {
+        **{"old": (3, 5), "old_stripped": (3, 5)},
+        **{"unlisted": (None, 6), "relisted": (None, 6)},
+    }
 
 
 def test_what_is_worth_nothing_waits_for_nobody_and_draws_no_note(course):

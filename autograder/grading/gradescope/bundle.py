@@ -12,7 +12,7 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.freshness import unbuilt
 from autograder.lessons.holdings import own_files
 from autograder.notebooks.lesson import Lesson
-from autograder.notebooks.releases import added_later, record_path
+from autograder.notebooks.releases import record_path, releases_of
 from autograder.notebooks.settings import read_settings
 
 SETTINGS = "settings.json"
@@ -57,7 +57,7 @@ def _engine() -> dict[str, bytes]:
 
 def _lessons(course: Course, lesson: str) -> dict[str, bytes]:
     """The other lessons may lend it exercises, and tell a student which was uploaded by mistake."""
-    added_later(course, lesson, Lesson.load(course, lesson).graded_ids)
+    releases_of(course, Lesson.load(course, lesson))  # Brings their record up to date.
     folder = LessonFolder(course, lesson)
     paths = [
         *map(course.source_notebook, course.lessons()),
