@@ -24,6 +24,12 @@ def note(title: str, *paragraphs: str, tone: str = NEUTRAL) -> None:
     )
 
 
+def markdown(*paragraphs: str) -> None:
+    """Shows Markdown, which is where every notebook program draws mathematics."""
+    text = "\n\n".join(filter(None, paragraphs))
+    publish({"text/markdown": text, "text/plain": text})
+
+
 def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
     from IPython.display import display
 

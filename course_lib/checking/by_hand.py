@@ -38,7 +38,7 @@ class Practice:
             display.note(f"No title has “{title}” in it.", f"They are: {'; '.join(titles)}.")
             return
         self._current = problem
-        _show(
+        display.markdown(
             f"**{problem.title}**",
             problem.question,
             f'*Work it out on paper. Then run* `practice.answer("...")` *in a new cell, with '
@@ -54,7 +54,9 @@ class Practice:
         if not verdict.understood:
             display.note("That cannot be read as an answer.", verdict.text)
             return
-        _show("**✓ That is right.**" if verdict.right else f"**✗ Not quite.** {verdict.text}")
+        display.markdown(
+            "**✓ That is right.**" if verdict.right else f"**✗ Not quite.** {verdict.text}"
+        )
         self.working()
 
     def working(self) -> None:
@@ -62,7 +64,7 @@ class Practice:
         if self._current is None:
             display.note("There is no problem yet.", 'Ask for one, as in `practice("07")`.')
             return
-        _show(self._current.working, f"The answer is {self._current.shown_answer}.")
+        display.markdown(self._current.working, f"The answer is {self._current.shown_answer}.")
 
     def _next(self, path: Path, words: str) -> SetProblem | None:
         """One that has not been seen, of the kind that has waited longest."""
@@ -81,12 +83,6 @@ class Practice:
 
 def _read(path: Path) -> list[SetProblem]:
     return [SetProblem(**json.loads(line)) for line in path.read_bytes().splitlines()]
-
-
-def _show(*paragraphs: str) -> None:
-    # As Markdown, since that is where every notebook program draws mathematics.
-    text = "\n\n".join(paragraphs)
-    display.publish({"text/markdown": text, "text/plain": text})
 
 
 practice = Practice()

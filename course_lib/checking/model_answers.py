@@ -76,7 +76,7 @@ def _show_code(folder: Path, cell: Cell, names: Mapping[str, Any]) -> None:
         )
     code = _MARKER.sub("", files.source(cell)).rstrip()
     why = explanation(folder, name)
-    _show(
+    display.markdown(
         f"**A model answer to `{name}`**",
         f"```python\n{code}\n```",
         f"**Why it works.** {why}" if why else "",
@@ -109,7 +109,7 @@ def _show_rubric(lesson: Document, cell: Cell, saved: Document | None) -> None:
         )
     scheme = _SCHEME.search(files.source(lesson["cells"][place - 1]))
     rubric = _FEEDBACK.sub("", scheme[1]).strip() if scheme else ""
-    _show(
+    display.markdown(
         "**Your answer, as last saved**",
         re.sub(r"(?m)^", "> ", files.source(saved["cells"][index]).strip()),
         "**The rubric.** No program judges this. Give yourself a line's points only if you can "
@@ -118,8 +118,3 @@ def _show_rubric(lesson: Document, cell: Cell, saved: Document | None) -> None:
         else "",
         f"**A model answer.** {_MARKER.sub('', files.source(cell)).strip()}",
     )
-
-
-def _show(*paragraphs: str) -> None:
-    text = "\n\n".join(filter(None, paragraphs))
-    display.publish({"text/markdown": text, "text/plain": text})
