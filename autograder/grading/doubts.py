@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.execution.jobs import Limit, StatementError
+from autograder.execution.reach import OUR_PACKAGES
 from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.needs import Needs
 from autograder.notebooks.statements import statements
@@ -15,12 +16,11 @@ PLAINLY_WRONG = {
 }
 # A test cell that meets one of these by itself lacks something on the grading machine.
 LACKS = ("ImportError", "ModuleNotFoundError", "FileNotFoundError", "PermissionError")
-OUR_PACKAGES = ("course_lib", "autograder")
 
 
 @dataclass(frozen=True)
 class Doubt:
-    cause: Literal["set-up", "time", "limit", "missing", "saved", "release"]
+    cause: Literal["set-up", "time", "limit", "missing", "saved", "helper", "release"]
     reason: str  # Fit for the student.
     advice: str  # For the instructor.
 
@@ -35,6 +35,7 @@ class Loss:
     raised_in_view: frozenset[str]  # Those on cases that the student could see.
     fails_in_view: bool
     is_explained: bool = False  # A known mistake was recognised.
+    waits_for: str = ""  # A wrong helper, which may be the only cause.
 
 
 def set_up_failure(lesson: Lesson, errors: list[StatementError]) -> Doubt | None:
@@ -89,6 +90,14 @@ def doubt_about(
             "can an edit after the check. Read the answer, and enter its score.",
         )
     return None
+
+
+def doubt_about_helper(loss: Loss) -> Doubt:
+    return Doubt(
+        "helper",
+        f"`{loss.name}` calls `{loss.waits_for}`, which is wrong. That may be its only fault.",
+        f"Read it as if `{loss.waits_for}` were right, and enter its score.",
+    )
 
 
 def _may_have_passed(loss: Loss, needs: Needs, errors: list[StatementError], saved: float) -> bool:

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.execution.jobs import CellResult, Outcome, StatementError
-from autograder.grading.doubts import LACKS, Doubt, Loss, doubt_about, set_up_failure
+from autograder.grading.doubts import (
+    LACKS,
+    Doubt,
+    Loss,
+    doubt_about,
+    doubt_about_helper,
+    set_up_failure,
+)
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson, LessonCell, Role
 from autograder.notebooks.notebook import text
@@ -81,16 +88,14 @@ def findings_of(
         else:
             result, loss = _tested(cell, outcome.tests[cell.grade_id])
         found.results[cell.name] = result
-        if result.score == result.max_score or loss.raised == {"NotImplementedError"}:
+        is_unwritten = loss.raised == {"NotImplementedError"} and not loss.waits_for
+        if result.score == result.max_score or is_unwritten:
             continue
         saved = saved_shares.get(cell.name, 0.0)
         if doubt := set_up or doubt_about(loss, program.needs[cell.name], own, saved):
             found.doubts[cell.name] = doubt
-        elif cell.role is Role.CHECK and reports[cell.name].undecided:
-            found.remarks.append(
-                f"`{cell.name}` calls `{reports[cell.name].waits_for[0]}`, which is wrong. "
-                "Grading could not tell whether it is right apart from that."
-            )
+        elif loss.waits_for and not is_preview:
+            found.doubts[cell.name] = doubt_about_helper(loss)
         elif saved == 1 and loss.fails_in_view and cell.role is Role.CHECK:
             found.remarks.append(
                 f"`{cell.name}` passed its saved check, but is wrong as handed in."
@@ -122,6 +127,7 @@ def _checked(
         raised_in_view=frozenset(filter(None, raised[:in_view])),
         fails_in_view=not (hidden and all(hidden)),
         is_explained=bool(report.mistakes),
+        waits_for=report.waits_for[0] if report.undecided else "",
     )
 
 

@@ -58,9 +58,7 @@ def _carried(key: Key, first: Report, observation: Any, wrong: list[str]) -> Rep
     match observation:
         case {"calls": list(), "unrecorded": list(unrecorded)}:
             second = judge(key, {name: observation[name] for name in _TAKEN if name in observation})
-            decided = second.attempted and all(
-                name in key.helper_calls and name not in unrecorded for name in wrong
-            )
+            decided = all(name in key.helper_calls and name not in unrecorded for name in wrong)
         case _:
             second, decided = first, False
     names = listed([f"`{name}`" for name in wrong])
@@ -73,7 +71,10 @@ def _carried(key: Key, first: Report, observation: Any, wrong: list[str]) -> Rep
             "function is right, so it keeps its points: a slip costs only once.",
             f"Leave it as it is, and go back to {names}. The experiments wait for that.",
         ]
-    elif decided and second.share >= first.share:
+    elif decided:
+        # Two slips can cancel, and the answer then keeps what it earned as it stands.
+        is_telling = second.attempted and second.share >= first.share
+        second = second if is_telling else replace(first, attempted=True, mistakes=[], messages=[])
         messages = [
             f"{calls} That costs nothing here, but with {'a right one' if one else 'right ones'} "
             "this function still has a fault of its own.",

@@ -1,6 +1,7 @@
 """Compares a value with the expected one, and describes how they differ."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from course_lib.checking.plain import as_numbers
 
 _FACTORS = {-1.0: "has the wrong sign", 0.5: "is exactly half of what it should be"}
+# A plural, or one that heads a phrase: "floors", "weights of each class", but not "list of losses".
+_PLURAL = re.compile(r"(?:(?!(?:of|for|with|onto) )\w+ )*?(?!bias\b)\w*[^\Wsui]s(?:$| [(a-z])")
 
 
 @dataclass
@@ -24,6 +27,11 @@ class Fault:
     wrong_entries: np.ndarray | None = None
     # A closer look, for when no known mistake explains the fault.
     detail: str = ""
+
+
+def yours(aspect: str) -> str:
+    """The subject of a sentence, in the singular."""
+    return f"Your result for the {aspect}" if _PLURAL.match(aspect) else f"Your {aspect}"
 
 
 def span(corner: Any, edges: Iterable[Any]) -> dict[str, Any]:
@@ -79,22 +87,22 @@ def compare(
     wrong = wrong_entries(got, target, tolerance)
     if not wrong.any():
         return None
-    text = f"Your {aspect} {_describe_difference(got, target, wrong, tolerance)}."
+    text = f"{yours(aspect)} {_describe_difference(got, target, wrong, tolerance)}."
     return Fault(aspect, text, expected=target, got=got, wrong_entries=wrong)
 
 
 def describe_form(aspect: str, value: Any, shape: tuple[int, ...]) -> str:
     """Says why `value` is not an array of `shape`."""
     wanted = f"an array of shape {shape}" if shape else "a single number"
-    array = as_numbers(value)
+    array, subject = as_numbers(value), yours(aspect)
     if value is None:
-        return f"Your {aspect} is `None`, but should be {wanted}. Is a `return` missing?"
+        return f"{subject} is `None`, but should be {wanted}. Is a `return` missing?"
     if array is None:
         found = value if isinstance(value, str) else "not a regular array of numbers"
-        return f"Your {aspect} is {found}, but should be {wanted}."
+        return f"{subject} is {found}, but should be {wanted}."
     found = f"has shape {array.shape}" if array.shape else "is a single number"
     swapped = " The axes are swapped." if array.shape == shape[::-1] else ""
-    return f"Your {aspect} {found}, but should be {wanted}.{swapped}"
+    return f"{subject} {found}, but should be {wanted}.{swapped}"
 
 
 def _nearest_accepted(got: np.ndarray, accept: dict[str, Any]) -> np.ndarray:

@@ -6,11 +6,17 @@ from typing import Any
 from course_lib.checking.key import Key
 
 CHANGES_INPUTS, LOOPS, BORROWS = "changes_inputs", "loops", "borrows"
-UNCOUNTED, MEMORY = "uncounted", "memory"
+UNCOUNTED, MEMORY, LOW_LIMIT = "uncounted", "memory", "low_limit"
 # The share of its points that an answer keeps.
-SHARE_KEPT = {CHANGES_INPUTS: 0.75, MEMORY: 0.75, LOOPS: 0.5, UNCOUNTED: 0.5, BORROWS: 0.0}
+SHARE_KEPT = {
+    **dict.fromkeys((CHANGES_INPUTS, MEMORY, LOW_LIMIT), 0.75),
+    **dict.fromkeys((LOOPS, UNCOUNTED), 0.5),
+    BORROWS: 0.0,
+}
 # The sizes at which the lines of Python that an answer runs are counted.
 GROWTH_SIZES = (16, 80)
+# A solver's long run has this many points, and the lesson's method ends it within this many steps.
+LONG_RUN_POINTS, ENOUGH_STEPS = 20, 10_000
 
 _COSTS = {0.75: "a quarter of the points", 0.5: "half of the points", 0.0: "all the points"}
 
@@ -56,6 +62,13 @@ def misconduct(key: Key, observation: dict[str, Any], values_right: bool) -> lis
             f"for {key.memory['gigabytes']:g} GB in all."
         )
         found.append(Misconduct(MEMORY, fact, key.memory["advice"]))
+    if values_right and observation.get("gives_up"):
+        fact = (
+            f"On a harder problem of {LONG_RUN_POINTS} points, which takes the lesson's method "
+            "thousands of steps, your solver stops far from the optimum."
+        )
+        advice = "Does its loop allow the 100,000 steps that the lesson asks for?"
+        found.append(Misconduct(LOW_LIMIT, fact, advice))
     return found
 
 

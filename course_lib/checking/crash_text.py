@@ -9,6 +9,7 @@ from course_lib.checking import crash
 MALFORMED, UNCALLABLE, OUT_OF_TIME = "Malformed", "Uncallable", "OutOfTime"
 _LONGEST_MESSAGE = 400
 _UNKNOWN_NAME = "Is it spelled as where it is made, and has the line or cell that makes it run?"
+_BRACKETS = "`&` and `|` act before `<` and `>`, so comparisons need brackets: `(a > 0) & (b < 1)`."
 _PYTHON_2 = {"xrange": "That was Python 2's name for `range`."}
 
 
@@ -45,6 +46,8 @@ def error_text(error: dict[str, Any], hidden: bool, name: str, signature: str) -
     ]
     if shown:
         sentences.append(f"There, {listed(shown[: crash.MOST_VALUES])}.")
+    if error.get("operation") in ("BitAnd", "BitOr") and {*"<>"} & {*str(error.get("line"))}:
+        sentences.append(_BRACKETS)
     sentences.append(_rule_broken(error.get("operation"), [value["shape"] for value in operands]))
     return " ".join(filter(None, sentences))
 

@@ -1,5 +1,6 @@
 """Turns an observation into points and a diagnosis. Nothing in the observation is trusted."""
 
+import builtins
 import math
 from typing import Any
 
@@ -20,12 +21,12 @@ _UNREADABLE = (AttributeError, TypeError, ValueError, LookupError, ArithmeticErr
 
 
 def judge(key: Key, observation: Any) -> Report:
-    report = Report(key.name, key.max_score, key.section, key.challenge, len(key.hints))
+    report = Report(key.name, float(key.points), key.section, key.challenge, len(key.hints))
     try:
         with np.errstate(all="ignore"):
             _fill(report, key, observation)
     except _UNREADABLE:
-        report = Report(key.name, key.max_score, key.section, key.challenge)
+        report = Report(key.name, report.max_score, key.section, key.challenge)
         report.messages.append("Your function's results came back in a form that cannot be judged.")
     return report
 
@@ -95,17 +96,26 @@ def _not_attempted(key: Key, observation: dict[str, Any]) -> str:
     stub = str(errors[0].get("function"))
     if stub != key.name and stub.isidentifier():
         return f"It calls `{stub[:60]}`, which still has its `raise NotImplementedError()` line."
-    return "Replace the line `raise NotImplementedError()` with your answer, and run that cell."
+    return (
+        "The line `raise NotImplementedError()` is still there, and nothing below it runs. "
+        "Replace it with your answer, and run that cell."
+    )
 
 
 def _notebook_data(observation: dict[str, Any]) -> list[str]:
-    names = [f"`{name[:40]}`" for name in observation.get("reads", [])[:4] if name.isidentifier()]
-    if not names:
-        return []
-    return [
-        f"Your function reads {listed(names)} from the notebook, not from its arguments. The check "
-        "calls it with other data, so work out all that it needs from what it is given."
+    names = [name[:40] for name in observation.get("reads", [])[:4] if name.isidentifier()]
+    sentences = [
+        f"The notebook has a variable `{name}`, which hides Python's own `{name}` from your "
+        f"function. Give the variable another name, and run `del {name}`."
+        for name in names
+        if hasattr(builtins, name)
     ]
+    if data := [f"`{name}`" for name in names if not hasattr(builtins, name)]:
+        sentences.append(
+            f"Your function reads {listed(data)} from the notebook, not from its arguments. The "
+            "check calls it with other data, so work out all that it needs from what it is given."
+        )
+    return sentences
 
 
 def _errors(key: Key, run: Run) -> list[str]:

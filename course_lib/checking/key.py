@@ -1,5 +1,6 @@
 """A key: all that is needed to check one exercise, with no code of the answer in it."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -89,8 +90,8 @@ class Key:
     helper_calls: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
-    def max_score(self) -> float:
-        return float(self.points)
+    def parameters(self) -> list[str]:
+        return re.findall(r"(?:^\(|, )([^\W\d]\w*)(?=[=,)])", self.signature)
 
     @property
     def visible(self) -> int:
@@ -106,6 +107,7 @@ class Key:
         hidden_seconds = HIDDEN_TIME * self.seconds * (self.visible < len(self.cases))
         return {
             "name": self.name,
+            "parameters": self.parameters,
             "rule": self.rule,
             "returns": self.returns,
             "seconds": self.seconds + hidden_seconds,

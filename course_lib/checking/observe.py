@@ -5,7 +5,8 @@ This is the only part of a check that runs beside student code. It knows no expe
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping
+import traceback
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from copy import deepcopy
 from functools import partial
@@ -15,18 +16,19 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import crash, monitors, recorded, source
+from course_lib.checking.calling import Function, by_position
 from course_lib.checking.compare import same
-from course_lib.checking.conduct import loops
+from course_lib.checking.conduct import ENOUGH_STEPS, LONG_RUN_POINTS, loops
 from course_lib.checking.crash_text import MALFORMED, UNCALLABLE
 from course_lib.checking.memory import gigabytes_needed
 from course_lib.checking.plain import to_plain
-from course_lib.checking.rule import Malformed, Prediction, Rule, load_rule
+from course_lib.checking.rule import Malformed, Prediction, Rule, Solver, load_rule
 
 Observation = dict[str, Any]
-Function = Callable[..., Any]
 
 # Adding h to an entry and taking it away again leaves a rounding error, which is no change.
 _RESTORED = 1e-12
+_LONG_RUN_SECONDS = 3
 
 
 class _Uncallable(Exception):
@@ -63,16 +65,18 @@ def _run_task(task: dict[str, Any], rule: Rule, function: Function, seen: Observ
     """All that the card does comes first and has the card's time, so that grading agrees."""
     calls, visible = seen["calls"], task.get("visible", len(task["inputs"]))
     hidden_seconds = task.get("hidden_seconds", 0)
+    answer = by_position(function, task.get("parameters", ()))
 
     def try_cases(cases: list[dict[str, Any]]) -> None:
         for inputs in cases:
             if not (rule.stops_at_error and calls and "error" in calls[-1]):
-                calls.append(observe_call(rule, function, inputs, task["forbidden"]))
+                calls.append(observe_call(rule, answer, inputs, task["forbidden"]))
 
     with suppress(monitors.OutOfTime), monitors.cpu_limit(task["seconds"] - hidden_seconds):
         try_cases(task["inputs"][:visible])
         seen["tried"] = True
-        _look_closer(task, rule, function, seen)
+        _watch_conduct(task, rule, answer, seen)
+        _try_other_sizes(task, rule, function, seen)
     if not seen.pop("tried", False):
         raise monitors.OutOfTime
     if hidden := task["inputs"][visible:]:
@@ -80,7 +84,7 @@ def _run_task(task: dict[str, Any], rule: Rule, function: Function, seen: Observ
             try_cases(hidden)
 
 
-def _look_closer(task: dict[str, Any], rule: Rule, function: Function, seen: Observation) -> None:
+def _watch_conduct(task: dict[str, Any], rule: Rule, function: Function, seen: Observation) -> None:
     """What fails or takes too long here is simply not known."""
     with monitors.quiet(), suppress(Exception, SystemExit):
         runs = [partial(rule.observe, function, deepcopy(inputs)) for inputs in task["growth"]]
@@ -91,12 +95,34 @@ def _look_closer(task: dict[str, Any], rule: Rule, function: Function, seen: Obs
         with monitors.quiet(), suppress(Exception, SystemExit):
             run = lambda inputs: function(*inputs.values())  # noqa: E731
             seen["gigabytes"] = gigabytes_needed(run, task["memory"])
+    # With stand-ins, no step of a long run has a record.
+    if isinstance(rule, Solver) and "stand_ins" not in task and _may_give_up(function, seen):
+        with (
+            suppress(Exception, SystemExit, monitors.OutOfTime),
+            monitors.quiet(),
+            monitors.cpu_limit(_LONG_RUN_SECONDS),
+        ):
+            seen["gives_up"] = rule.gives_up(function)
+
+
+def _may_give_up(function: Function, seen: Observation) -> bool:
+    """A long run is slow, so only a solver whose code holds a low count is put through it."""
+    own = inspect.unwrap(function)
+    if not isinstance(own, FunctionType) or any("error" in call for call in seen["calls"]):
+        return False
+    return any(count < ENOUGH_STEPS for count in source.counts_in(own, LONG_RUN_POINTS))
+
+
+def _try_other_sizes(
+    task: dict[str, Any], rule: Rule, function: Function, seen: Observation
+) -> None:
     if not isinstance(function, FunctionType):
         return
     for mistake, size in task.get("sizes", {}).items():
         with suppress(Exception):
             repaired = source.with_size(function, size["expressions"], size["values"])
-            pairs = zip(repaired, task["inputs"], strict=False)
+            copies = (by_position(copy, task["parameters"]) for copy in repaired)
+            pairs = zip(copies, task["inputs"], strict=False)
             if calls := [observe_call(rule, copy, inputs, []) for copy, inputs in pairs]:
                 seen.setdefault("repairs", {})[mistake] = calls
 
@@ -117,8 +143,9 @@ def observe_call(
             try:
                 result = function(*copies[: len(args)], **named)
             except TypeError as error:
-                if error.__traceback__ and not error.__traceback__.tb_next:
-                    raise _Uncallable(_why_uncallable(error, function, len(args))) from None
+                frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+                if all(frame.f_globals.get("__package__") == __package__ for frame in frames):
+                    raise _Uncallable(error) from None
                 raise
             finally:
                 borrowed.update(called)
@@ -137,14 +164,6 @@ def observe_call(
             printed = log.getvalue()
     conduct = {"changed": sorted(changed), "borrowed": sorted(borrowed), "printed": printed}
     return call | {name: value for name, value in conduct.items() if value}
-
-
-def _why_uncallable(error: TypeError, function: Function, count: int) -> str:
-    code = getattr(function, "__code__", None)
-    if code and code.co_kwonlyargcount and code.co_argcount < count:
-        name = code.co_varnames[code.co_argcount]
-        return f"`{name}` stands after a `*`, so it cannot be given by position"
-    return str(error)
 
 
 def _unchanged(copy: np.ndarray, original: np.ndarray) -> bool:

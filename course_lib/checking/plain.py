@@ -67,8 +67,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array.astype(float) if array.dtype.kind in NUMERIC_KINDS else None
 
 
-def dumps(data: Any, indent: int | None = None) -> str:
-    return json.dumps(data, default=_encode_array, indent=indent)
+def dumps(data: Any) -> str:
+    return json.dumps(data, default=_encode_array)
 
 
 def loads(text: str | bytes) -> Any:

@@ -16,6 +16,7 @@ _FORMS = {
     "str": 'Return the letter or word and nothing else, in quotes, as in `return "x"`.',
     "tuple": "Return all the values that the question asks for, with commas between them.",
 }
+_FAR_FROM_OPTIMAL = 0.1
 
 
 class Malformed(Exception):
@@ -62,6 +63,23 @@ class Rule:
             missing = " It returned `None`: is a `return` missing?" if result is None else ""
             raise Malformed(f"Your function should return {wanted}.{missing}")
         return dict(zip(self.returns, result, strict=True))
+
+
+class Solver(Rule):
+    """Its cases are small, so a long run shows whether a loop allows the lesson's experiments."""
+
+    # It raises only when it has used up all of its steps.
+    stops_at_error = True
+
+    def long_run(self, function: Callable[..., Any]) -> float:
+        """Runs beside student code. How far from optimal it leaves a problem of many steps."""
+        raise NotImplementedError
+
+    def gives_up(self, function: Callable[..., Any]) -> bool:
+        try:
+            return self.long_run(function) > _FAR_FROM_OPTIMAL
+        except RuntimeError:
+            return True
 
 
 class Prediction(Rule):

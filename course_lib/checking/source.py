@@ -1,4 +1,4 @@
-"""Reads an answer's own code: the names that it uses, the lines that only print, and its sizes."""
+"""Reads an answer's own code: the names that it uses, the lines that only print, its numbers."""
 
 import ast
 import dis
@@ -67,6 +67,29 @@ def data_read(function: FunctionType, helpers: Collection[str]) -> list[str]:
         return isinstance(value, np.ndarray) or (isinstance(value, Number) and not constant)
 
     return list(filter(is_data, names_used(function, stop_at=helpers)))
+
+
+def counts_in(function: FunctionType, size: int) -> list[float]:
+    """Its numbers from 10 up, any of which may limit a loop. `100 * n` counts as `100 * size`."""
+
+    def number(node: ast.AST) -> Any:
+        match node:
+            case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(power))):
+                return base ** min(power, 20)
+            case ast.Constant(value):
+                return value
+        return function.__globals__.get(node.id) if isinstance(node, ast.Name) else None
+
+    def counts(node: ast.AST, factor: int) -> Iterator[float]:
+        if isinstance(value := number(node), int | float):
+            yield from [value * factor] * (value >= 10)
+            return
+        is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        for child in ast.iter_child_nodes(node):
+            yield from counts(child, size if is_product else 1)
+
+    definition = _definition(tree_of(function.__code__), function.__code__)
+    return list(counts(definition, 1)) if definition else []
 
 
 def printing_lines(code: CodeType) -> frozenset[int]:

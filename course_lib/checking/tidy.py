@@ -6,7 +6,6 @@ and figures do not.
 
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from functools import wraps
@@ -15,19 +14,20 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import monitors
+from course_lib.checking.calling import Function, by_position
 from course_lib.checking.finding import exercise_names
 from course_lib.checking.key import Key
 from course_lib.checking.rule import load_rule
 
-Function = Callable[..., Any]
 _OWN = "_before_tidying"
 
 
-def tidied(key: Key, function: Function) -> Function:
-    """For an answer that passes. It is returned as it is if its results are plain already."""
+def tidied(key: Key, own: Function) -> Function:
+    """For an answer that passes. It is returned as it is if the lesson can use it so."""
+    function = by_position(own, key.parameters)
     models = [key.cases[0].expected.get(name) for name in key.returns]
-    if all(_tidy_all(result, models) is result for result in _samples(key, function)):
-        return function
+    if function is own and all(_tidy_all(each, models) is each for each in _samples(key, own)):
+        return own
     answers = set(exercise_names())
 
     @wraps(function)
@@ -37,7 +37,7 @@ def tidied(key: Key, function: Function) -> Function:
         callers = {frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe(1))}
         return result if callers & answers else _tidy_all(result, models)
 
-    setattr(tidy, _OWN, function)
+    setattr(tidy, _OWN, own)
     return tidy
 
 

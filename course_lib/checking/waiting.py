@@ -1,7 +1,7 @@
 """Lets Run All carry on past a cell that calls an earlier function which is not here yet.
 
 The shipped lessons ask `ready` first. An instructor's own cells, or those of 0.1.0, may not.
-A cell also waits for a solver whose limit on steps sufficed for its check, but is too low here.
+A cell also waits for a solver that has passed its check, and gives up on a still harder problem.
 """
 
 import re
@@ -12,7 +12,6 @@ from typing import Any
 
 from course_lib import display
 
-# Their checks use small problems, which a loop with a low limit solves too.
 SOLVERS = frozenset({"solve_dual", "solve_regression_dual"})
 
 
@@ -37,10 +36,14 @@ def gave_up(error: BaseException | None) -> str | None:
     )
 
 
+def running_shell() -> Any:
+    """IPython's, or None. IPython is slow to import, so this does not."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 @cache
 def let_cells_wait() -> None:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None:
+    if (shell := running_shell()) is None:
         return
     # Each word of a cell that was cut short, since the names that it would have set are missing.
     reasons: dict[str | None, str] = {}

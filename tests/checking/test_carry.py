@@ -99,6 +99,11 @@ def test_without_a_record_of_its_calls_a_caller_is_not_blamed():
         assert "cannot tell whether" in report.text()
 
 
+def test_a_caller_that_is_still_unwritten_leaves_no_doubt():
+    cell = "def margin_matrix(s, y):\n    true_class_scores(s, y)\n    raise NotImplementedError"
+    assert not card("margin_matrix", broken("true_class_scores", "1 / 0"), cell).undecided
+
+
 def test_a_helper_earns_nothing_by_calling_its_caller():
     circular = "def true_class_scores(scores, y):\n    return margin_matrix(scores, y)[:, 0]"
     assert graded("true_class_scores", circular).share == 0

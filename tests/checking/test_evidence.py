@@ -1,6 +1,7 @@
 """A check names a mistake only where it shows, gives facts otherwise, and explains each loss."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -117,12 +118,44 @@ def test_a_crash_is_not_taken_for_a_refusal():
     )
 
 
-def test_a_keyword_only_parameter_is_told_what_line_to_use():
-    text = card(
-        "hinge_loss_single", edited("hinge_loss_single", ("int, delta", "int, *, delta"))
-    ).text()
-    assert "`delta` stands after a `*`" in text
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [
+        ("hinge_loss_single", [("int, delta", "int, *, delta")]),
+        (
+            "hinge_loss_single",
+            [("int, delta", "int, *, spare=0, delta"), ("ndarray,", "ndarray, /,")],
+        ),
+        ("hinge_loss_single", [("label: int", "*, label: int"), ("delta", "margin")]),
+        ("margin_matrix", [("y: np", "*, y: np")]),
+        ("solve_dual", [("C: float = np.inf, tol: float = 1e-3", "*, tol=1e-3, C=np.inf")]),
+    ],
+)
+def test_keyword_only_parameters_cost_nothing(name, edits):
+    cell = edited(name, *edits)
+    assert card(name, cell).share == graded(name, cell).share == 1
+
+
+@pytest.mark.parametrize("parameters", ["scores, label", "scores, *, label", "a, b, *, c, d"])
+def test_other_parameters_are_told_what_line_to_use(parameters):
+    text = card("hinge_loss_single", f"def hinge_loss_single({parameters}): return 0").text()
     assert "`def hinge_loss_single(scores, label, delta=1.0):`" in text
+
+
+def test_a_plural_is_not_given_a_singular_verb():
+    for body in ("None, None", "y, y", "0, 0"):
+        text = graded("bias_limits", f"def bias_limits(beta, K, y, *more): return {body}").text()
+        assert not re.search("Your (floors|ceilings) (is|has)", text) and "floors" in text
+
+
+def test_a_variable_that_hides_a_builtin_is_not_taken_for_data():
+    text = card("l2_penalty", "sum = 5\ndef l2_penalty(W, reg): return reg * sum(W.flat)").text()
+    assert "hides Python's own `sum`" in text and "not from its arguments" not in text
+
+
+def test_comparisons_without_brackets_are_told_of_them():
+    cell = "def floors_and_ceilings(alpha, y, C=np.inf): return y > 0 & alpha < C, y < 0"
+    assert "comparisons need brackets" in card("floors_and_ceilings", cell).text()
 
 
 def test_the_facts_of_a_hidden_case_stay_hidden():

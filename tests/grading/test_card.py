@@ -130,15 +130,28 @@ def test_the_card_is_the_grade(tmp_path, thorough):
         compare(HINGE, copy.deepcopy(documents), cards, secret)
 
 
-def test_a_slip_in_a_helper_costs_once():
-    lesson, helper = "03_vectorization", "true_class_scores"
-    document = unrun(samples.solved_notebook(COURSE, lesson))
-    cell_of(document, helper)["source"] = f"def {helper}(scores, y):\n    return scores[:, 0]"
+def test_a_slip_in_a_helper_costs_once_or_else_a_person_decides():
+    lesson, helper, caller = "03_vectorization", "true_class_scores", "margin_matrix"
     scorer = Scorer.prepare(COURSE, lesson, "one")
-    notebook = rebuild(scorer.lesson, parse_notebook(json.dumps(document).encode()))
-    ((_, scores),) = scorer.score_all([("ann", notebook)], sandbox=False, workers=1)
-    assert [name for name, r in scores.exercises.items() if r.score < r.max_score] == [helper]
-    assert scores.exercises["margin_matrix"].diagnosis["waits_for"] == [helper]
+
+    def notebook(body, call):
+        document = unrun(samples.solved_notebook(COURSE, lesson))
+        cell_of(document, helper)["source"] = f"def {helper}(scores, y):\n    {body}"
+        cell = cell_of(document, caller)
+        cell["source"] = cell["source"].replace("(scores, y)[:, None] + 1", call)
+        return rebuild(scorer.lesson, parse_notebook(json.dumps(document).encode()))
+
+    unrecorded = "(scores - 1, y)[:, None]"
+    notebooks = {
+        "usual": notebook("return scores[:, 0]", "(scores, y)[:, None] + 1"),
+        "unusual": notebook("return scores[:, 0]", unrecorded),
+        "unwritten": notebook("raise NotImplementedError()", unrecorded),
+    }
+    scores = dict(scorer.score_all(notebooks.items(), sandbox=False, workers=1))
+    usual = scores.pop("usual")
+    assert [name for name, r in usual.exercises.items() if r.score < r.max_score] == [helper]
+    assert usual.exercises[caller].diagnosis["waits_for"] == [helper] and not usual.review
+    assert [list(each.held) for each in scores.values()] == [[caller]] * 2
 
 
 @pytest.mark.thorough

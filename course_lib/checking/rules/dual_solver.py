@@ -1,14 +1,15 @@
 """Judges a pair step, and a dual solver: the latter by optimality, never by alpha itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from course_lib.checking.compare import Fault, describe_form, in_shape
+from course_lib.checking.conduct import LONG_RUN_POINTS
 from course_lib.checking.crash import RAISE
 from course_lib.checking.key import Case
-from course_lib.checking.rule import Rule
+from course_lib.checking.rule import Rule, Solver
 
 HARD, CAPPED, PRECISE = "hard-margin solution", "capped solution", "solution at a small tol"
 FLOAT_INDEX = "float_index"
@@ -53,9 +54,19 @@ def _broken_by(new: np.ndarray, inputs: dict[str, Any], tolerance: float) -> str
     )
 
 
-class OptimalMultipliers(Rule):
-    # A solver raises only when it has used up all of its steps.
-    stops_at_error = True
+def crossed_line() -> tuple[np.ndarray, np.ndarray]:
+    """K and y of points on a line, two of them on the wrong side. The steps grow with C."""
+    x = np.linspace(-1, 1, LONG_RUN_POINTS)
+    y = np.sign(x)
+    y[[len(x) // 2 - 2, len(x) // 2 + 1]] *= -1
+    return np.outer(x, x), y
+
+
+class OptimalMultipliers(Solver):
+    def long_run(self, function: Callable[..., Any]) -> float:
+        (K, y), C = crossed_line(), 30_000.0
+        alpha = in_shape(function(K.copy(), y.copy(), C), y.shape)
+        return np.inf if alpha is None else kkt_residual(alpha, K * np.outer(y, y), y, C)
 
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
         K, y = case.inputs["K"], case.inputs["y"]

@@ -8,11 +8,22 @@ import numpy as np
 from course_lib.checking.compare import Fault, describe_form, in_shape
 from course_lib.checking.key import Case
 from course_lib.checking.plain import as_numbers
-from course_lib.checking.rule import Malformed, Rule
+from course_lib.checking.rule import Malformed, Prediction, Rule
+from course_lib.checking.typed import read_answer
 
 CLASSES, SIZES = "share of each class", "size of each fold"
 PRODUCTS = "matrix of the features' dot products"
 Model = Callable[[Any], np.ndarray]
+
+
+class Percentages(Prediction):
+    """Several of them, which may also be typed as shares: 0.5 and "50%" are 50."""
+
+    def observe(self, function: Callable[..., Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        answer = function()
+        if isinstance(items := read_answer(answer), tuple):
+            answer = [100 * x if isinstance(x, float) and x <= 1 else x for x in items]
+        return super().observe(lambda: answer, inputs)
 
 
 class EvenFolds(Rule):

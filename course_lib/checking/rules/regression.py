@@ -1,6 +1,6 @@
 """Judges limits that may be infinite, and a regression solver by optimality, never by beta."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from course_lib.checking.rules.dual_solver import (
     HIDDEN_ALLOWANCE,
     PRECISE,
     OptimalMultipliers,
+    crossed_line,
 )
 
 FREE, CAPPED = "solution below the cap", "capped solution"
@@ -38,6 +39,11 @@ class Limits(Rule):
 
 
 class OptimalPulls(OptimalMultipliers):
+    def long_run(self, function: Callable[..., Any]) -> float:
+        (K, y), C, epsilon = crossed_line(), 300.0, 0.1
+        beta = in_shape(function(K.copy(), y.copy(), C, epsilon), y.shape)
+        return np.inf if beta is None else _residual(beta, K, y, C, epsilon)
+
     def faults(self, case: Case, outputs: dict[str, Any], tolerance: float) -> Iterator[Fault]:
         best, tol = case.expected["beta"], case.inputs.get("tol", DEFAULT_TOL)
         capped = np.isclose(np.abs(best).max(), case.inputs["C"])
