@@ -5,6 +5,8 @@ import io
 import json
 import zipfile
 
+from nbgrader.api import Gradebook
+
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.marks import read_answers, write_score
@@ -77,6 +79,11 @@ def handed_in(course):
         )
         for folder in course.submitted.glob("*/*/")
     }
+
+
+def gradebook_of(course):
+    """As nbgrader itself opens it."""
+    return Gradebook(f"sqlite:///{course.gradebook}", "svm-course")
 
 
 def mark(course, points):

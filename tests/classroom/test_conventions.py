@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.names import slug
 from autograder.grading.results import read_results
 from autograder.submissions.archives import DownloadedFile
@@ -15,7 +14,7 @@ from autograder.submissions.collect import collect
 from autograder.submissions.conventions import sort_out
 from autograder.submissions.records import read_records
 from autograder.submissions.schedule import set_deadline
-from tests.classroom.helpers import ONE, TWO, handed_in, untouched, work, zipped
+from tests.classroom.helpers import ONE, TWO, gradebook_of, handed_in, untouched, work, zipped
 
 A, B = work(by="a"), work(by="b")
 RECEIPT = "Name: Ann Lee (a_lee)\nAssignment: Lab_1\n"
@@ -98,8 +97,8 @@ def test_one_students_folder_is_not_taken_for_the_class(course, take):
 def test_a_lone_blackboard_student_is_named_by_the_receipt(course, take):
     stem = "Lab_1_a_lee_attempt_2027-01-04-09-00-00"
     assert not take({f"{stem}.txt": RECEIPT, f"{stem}_hw.ipynb": A}).unplaced
-    with open_gradebook(course) as db:
-        students = db.execute("SELECT id, first_name, last_name FROM student").fetchall()
+    with gradebook_of(course) as gradebook:
+        students = [(s.id, s.first_name, s.last_name) for s in gradebook.students]
     assert students == [("a_lee", "Ann", "Lee")]
 
 

@@ -16,7 +16,7 @@ from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.deadlines import Deadline
 from autograder.reports.export import MARKED_LATE
-from tests.classroom.helpers import ONE, TWO, mark, work, worksheet
+from tests.classroom.helpers import ONE, TWO, gradebook_of, mark, work, worksheet
 
 # Due at 23:59 in New York, on the night before summer time begins there.
 DUE = ("due", "1", "2021-03-13 23:59", "--timezone", "America/New_York", "--penalty", "10%")
@@ -77,8 +77,8 @@ def test_canvas_lateness_is_flagged_until_its_time_is_entered(run, graded, expor
 def test_a_due_date_changed_in_formgrader_is_followed(course, run, graded, exported):
     run(*DUE)
     graded(FILES)
-    with open_gradebook(course) as db:
-        db.execute("UPDATE assignment SET duedate = '2021-03-16 00:00:00.000000'")
+    with gradebook_of(course) as gradebook:
+        gradebook.update_or_create_assignment(ONE, duedate="2021-03-16 00:00:00 UTC")
     assert exported() == {"ann": 8, "bo": 8, "cy": 7, "di": 0}
 
 
@@ -102,10 +102,11 @@ def test_an_extension_through_nbgrader_replaces_ours_until_we_give_another(
     run(*DUE)
     graded(FILES)
     run("extend", "1", "cy", "--days", "1")
-    with open_gradebook(course) as db:
-        db.execute("UPDATE submitted_assignment SET extension = '1970-01-04 00:00:00.000000'")
-    assert exported()["cy"] == 8
-    assert "extension: 3 days" in run("history", "bo").replace("0 days -> ", "")
+    with gradebook_of(course) as gradebook:
+        assert gradebook.find_submission(ONE, "cy").duedate == datetime(2021, 3, 15, 3, 59)
+        gradebook.grant_extension(ONE, "cy", days=3)
+    assert exported() == {"ann": 8, "bo": 7, "cy": 8, "di": 0}
+    assert "-> 3 days" in run("history", "cy")
     run("extend", "1", "cy", "--days", "0")
     assert exported()["cy"] == 5
 

@@ -6,9 +6,7 @@ import io
 import pytest
 
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.marks_boxes import save_comment, save_grade
-from tests.classroom.helpers import ONE, TWO, mark, work
+from tests.classroom.helpers import ONE, TWO, gradebook_of, mark, work
 
 
 @pytest.fixture
@@ -46,11 +44,11 @@ def test_the_parts_of_the_json_export_add_up(course, run, graded, exported):
     run("due", "1", "2021-03-01", "--timezone", "UTC", "--penalty", "10")
     graded({"Lab_ann_attempt_2021-03-02-09-00-00_a.ipynb": work()})
     mark(course, 1.5)
-    with open_gradebook(course) as db:
-        (grade,) = db.execute("SELECT id FROM grade WHERE auto_score = 8").fetchone()
-        save_grade(db, grade, {"manual_score": 0, "extra_credit": 1}, {}, "a test")
-        for (comment,) in db.execute("SELECT id FROM comment").fetchall():
-            save_comment(db, comment, "Nearly.", {})
+    with gradebook_of(course) as gradebook:
+        grade = gradebook.find_grade("test_double", ONE, ONE, "ann")
+        grade.manual_score, grade.extra_credit = 0, 1
+        gradebook.find_comment("why_double", ONE, ONE, "ann").manual_comment = "Nearly."
+        gradebook.db.commit()
     [exercise], [written] = (exported(part)["ann"].values() for part in ("exercises", "written"))
     assert (exercise["score"], exercise["automatic_score"], exercise["manual_score"]) == (1, 8, 0)
     assert exercise["feedback"] == "test_double: 1 of 8 points, set by a marker."
