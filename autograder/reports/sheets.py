@@ -22,12 +22,12 @@ from autograder.submissions.enrolment import (
     read_roster,
     take_worksheet,
 )
-from autograder.submissions.lms_sheets import CanvasSheet, Listed, MoodleSheet, Sheet
+from autograder.submissions.lms_sheets import IF_GROUPS, CanvasSheet, Listed, MoodleSheet, Sheet
 from autograder.submissions.records import read_records
 from autograder.submissions.table import Row, plain_title
 from autograder.times import in_zone
 
-TIME_UNKNOWN = "possibly late, with no time recorded (see `svm-course report`)"
+TIME_UNKNOWN = "possibly late, with no known time (see `svm-course report`)"
 SENT_SINCE = "changed in Moodle since they were collected (download and collect both files again)"
 MAY_BE_GROUPS = "filed by Canvas under another name; if those are groups, see `svm-course groups`"
 
@@ -101,6 +101,8 @@ def _moodle_lessons(
             raise CourseError(
                 f"No collected work belongs to {sheet.table.name}. Is it the sheet of another "
                 "assignment? Collect its download, or name its lesson."
+                + f" {IF_GROUPS}"
+                * (not sheet.groups)
             )
         return handed_in
     counts = Counter(lesson for lesson, _ in hits)

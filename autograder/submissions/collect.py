@@ -26,7 +26,7 @@ from autograder.submissions.enrolment import (
     take_worksheet,
 )
 from autograder.submissions.filing import OLDER, LessonFiling
-from autograder.submissions.lms_sheets import MoodleSheet
+from autograder.submissions.lms_sheets import IF_GROUPS, MoodleSheet
 from autograder.submissions.records import Arrival, Record, read_arrival
 from autograder.submissions.schedule import settle_times
 from autograder.submissions.unpacking import Unpacker
@@ -183,7 +183,10 @@ def _add_worksheet(download: Download, path: Path, collection: Collection) -> Mo
     sheet = MoodleSheet(path)
     records = [attempts[-1].record for attempts in download.attempts.values()]
     if not any(map(sheet.authors, records)):
-        raise CourseError(f"{path} is the worksheet of another assignment: no participant matches.")
+        raise CourseError(
+            f"No participant in {path} matches this download. Is it the worksheet of another "
+            f"assignment? {'' if sheet.groups else IF_GROUPS}".strip()
+        )
     for record in records:
         authors = sheet.authors(record)
         if len(authors) == 1 and not authors[0].person.group:
