@@ -107,12 +107,24 @@ def _filled_rows(table: Table) -> list[Row]:
                 f"{table.name}, line {row.line}: it has more cells than the header. "
                 "Put a name that holds a comma in quotes."
             )
-    if not header and rows:
-        # A first line that is unlike all the rest is their heading.
-        first, *rest = (bool(re.search(r"[\d@]", row[0])) for row in rows)
-        if _bare(rows[0][0]) in HEADINGS or (len(rest) > 1 and all(rest) and not first):
-            return rows[1:]
-    return rows
+    return rows if header else _below_titles([row for row in rows if re.search(r"\w", row[0])])
+
+
+def _below_titles(rows: list[Row]) -> list[Row]:
+    """In a list with no header, first lines that are unlike all the rest are its titles."""
+    lines = [row[0] for row in rows]
+    if not lines or _bare(lines[0]) in HEADINGS:
+        return rows[1:]
+    # `alee` is like `bng2`, but not like a number or an address.
+    unlike = r"@|^[\d\W]+$" if lines[0].islower() else r"[\d@]"
+    first, *rest = (bool(re.search(unlike, line)) for line in lines)
+    if len(rest) > 1 and all(rest) and not first:
+        return rows[1:]
+    are_ids = [is_plain_id(line) or bool(EMAIL.fullmatch(line)) for line in lines]
+    start = are_ids.count(False)
+    numbered = sum(bool(re.search(r"[\d@]", line)) for line in lines[start:])
+    is_of_ids = all(are_ids[start:]) and numbered > max(1, len(lines[start:]) / 2)
+    return rows[start:] if is_of_ids else rows
 
 
 def _person(said: dict[str, str], logins: list[str]) -> Person:

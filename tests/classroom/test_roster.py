@@ -45,6 +45,16 @@ def test_a_heading_is_nobody_and_a_list_can_be_given_twice(course, run, sheet, t
     assert len(people(course)) == 2
 
 
+@pytest.mark.parametrize("title", ["", "Spring class\n\n", "# Made: 2027-01-04\n# By me\n---\n"])
+def test_a_list_of_logins_has_each_login_and_no_title(sheet, title):
+    listed = read_class(sheet(f"{title}alee\nbng2\ncoz17"))
+    assert [person.id for person in listed] == ["alee", "bng2", "coz17"]
+
+
+def test_names_of_one_word_do_not_make_the_others_titles(sheet):
+    assert len(read_class(sheet("Ann Lee\nBo Ng\nCher\nSukarno"))) == 4
+
+
 def test_a_list_needs_no_header(course, run, sheet):
     run("roster", sheet("007\nAnn Léa\n\nbo@x.test\n"))
     assert people(course) == [("007", "", ""), ("ann-lea", "Ann Léa", ""), ("bo", "", "")]
