@@ -30,7 +30,7 @@ class Lateness:
     due: datetime | None = None
     days: int = 0
     is_flagged: bool = False  # The LMS calls it late, and no time is known.
-    is_open: bool = False  # No time is known, and a penalty may be due.
+    is_open: bool = False  # Its time is unknown or in doubt, and could cost points.
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from autograder.nbgrader.inbound import HandIn
 from autograder.nbgrader.plugins import chosen_lessons, chosen_students, course_of
 from autograder.submissions.enrolment import read_roster
 from autograder.submissions.filing import attempts_folder, free_slot
-from autograder.submissions.records import SECRET_FILE, read_arrival, write_timestamp
+from autograder.submissions.records import CHANGED_FILE, SECRET_FILE, read_arrival, write_timestamp
 from autograder.times import shown
 
 TIME_TO_COPY = timedelta(minutes=10)
@@ -95,10 +95,13 @@ class Collect(ExchangeCollect):
             if not (self.update or self.before_duedate):
                 self.log.warning("%s has handed in %s again. Add --update.", student, lesson)
                 return
+        was_changed = contents.changed > hand_in.sent + TIME_TO_COPY
         with tempfile.TemporaryDirectory(dir=self.course.private) as scratch:
             (draft := Path(scratch, lesson)).mkdir()
             write_files(contents.files, draft)
             write_timestamp(draft, hand_in.sent)
+            if was_changed:
+                write_timestamp(draft, contents.changed, CHANGED_FILE)
             if is_there:
                 earlier = attempts_folder(self.course) / student / lesson
                 earlier.mkdir(parents=True, exist_ok=True)
@@ -111,10 +114,10 @@ class Collect(ExchangeCollect):
             self.log.warning(
                 "Left out, as they are not %s's own files: %s", student, contents.left_out
             )
-        if contents.changed > hand_in.sent + TIME_TO_COPY:
+        if was_changed:
             self.log.warning(
                 "%s's work is dated %s, but its files were last changed %s. "
-                "To count that time, run `svm-course received`.",
+                "If that would cost points, say which time counts with `svm-course received`.",
                 *(student, shown(hand_in.sent, UTC), shown(contents.changed, UTC)),
             )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.lessons.holdings import Files
 from autograder.submissions.file_names import is_clutter
-from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE
+from autograder.submissions.records import BOOKKEEPING, TIMESTAMP_FILE
 from autograder.submissions.survey import MOST_FOLDER_LEVELS
 from autograder.times import read_timestamp
 
@@ -53,7 +53,7 @@ class HandIn:
             if len(here.parts) >= MOST_FOLDER_LEVELS:
                 folders.clear()
             for name in names:
-                if is_clutter(name) or name in (RECORD_FILE, TIMESTAMP_FILE):
+                if is_clutter(name) or name in BOOKKEEPING:
                     continue
                 if (found := self._own_file(name, descriptor, room)) is None:
                     left_out.append(str(here / name))

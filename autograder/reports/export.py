@@ -14,7 +14,7 @@ from autograder.grading.results import Result, WrittenResult
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 MARKED_LATE = "The LMS marks this as late but gives no time, so no late penalty was applied."
-TIME_UNKNOWN = "This may be late, but no time is recorded, so no late penalty was applied."
+TIME_UNKNOWN = "This may be late. It is not final until `svm-course received` gives its time."
 STATUS_WORDS = {
     "graded": "graded",
     "awaiting_marks": "awaiting marks",

@@ -11,7 +11,7 @@ from itertools import takewhile
 from autograder.errors import CourseError
 from autograder.submissions.archives import MB, DownloadedFile, Unreadable
 from autograder.submissions.canvas_names import CanvasNames
-from autograder.submissions.folders import plain_reader
+from autograder.submissions.folders import WORK, plain_reader
 from autograder.submissions.records import Owned, Record
 from autograder.times import parse_time
 
@@ -101,7 +101,7 @@ def _readers(entries: list[DownloadedFile], canvas: CanvasNames) -> dict[str, Re
 
 
 def _convention(entries: list[DownloadedFile], readers: dict[str, Reader]) -> str:
-    work = [entry for entry in entries if entry.suffix in (".ipynb", ".zip")] or entries
+    work = [entry for entry in entries if entry.suffix in WORK] or entries
     for lms, owner_of in readers.items():
         if 2 * sum(owner_of(entry) is not None for entry in work) >= max(1, len(work)):
             return lms

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.errors import CourseError
 from autograder.submissions.archives import MB, DownloadedFile, Unreadable
-from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE, Owned, Record
+from autograder.submissions.records import BOOKKEEPING, TIMESTAMP_FILE, Owned, Record
 from autograder.times import read_timestamp
 
 WORK = (".ipynb", ".zip")
@@ -25,7 +25,7 @@ def plain_reader(
         if not (owner := owner_at(entry, depth)):
             return None
         record = Record("folder", owner, owner, sent=stamps.get(entry.parts[:-1], ""))
-        return record, "" if entry.parts[-1] in (TIMESTAMP_FILE, RECORD_FILE) else entry.parts[-1]
+        return record, "" if entry.parts[-1] in BOOKKEEPING else entry.parts[-1]
 
     return owner_of
 

@@ -2,7 +2,7 @@
 
 import glob
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
@@ -10,10 +10,13 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.deadlines import Deadline, Lateness
 from autograder.gradebook.identities import Person, is_plain_id
-from autograder.times import loaded, nbgrader_timestamp, read_timestamp
+from autograder.times import loaded, nbgrader_timestamp, read_timestamp, shown
 
 RECORD_FILE = "collected.json"
 TIMESTAMP_FILE = "timestamp.txt"
+# When work in the exchange was last changed, if that was after the time that it claims.
+CHANGED_FILE = "last_changed.txt"
+BOOKKEEPING = (RECORD_FILE, TIMESTAMP_FILE, CHANGED_FILE)
 # The exchange files feedback under this, which only the student and the instructor know.
 SECRET_FILE = "submission_secret.txt"
 
@@ -86,29 +89,38 @@ class Arrival:
     sent: datetime | None = None  # In UTC without a zone, as nbgrader keeps it.
     record: Record | None = None
     problems: tuple[str, ...] = ()  # For the instructor.
+    changed: datetime | None = None
 
     def lateness(self, deadline: Deadline, student: str) -> Lateness:
-        if not (self.record and self.record.collected):
-            return deadline.lateness(student, self.sent)
-        return deadline.lateness(
-            student, self.sent, loaded(self.record.collected), self.record.late
-        )
+        if self.record and self.record.collected:
+            collected = loaded(self.record.collected)
+            return deadline.lateness(student, self.sent, collected, self.record.late)
+        known = deadline.lateness(student, self.sent)
+        at_most = deadline.penalty(student, self.changed, 100)
+        return replace(known, is_open=at_most > deadline.penalty(student, self.sent, 100))
 
 
 def read_arrival(folder: Path) -> Arrival:
-    sent, record, problems = None, None, []
-    try:
-        if written := (folder / TIMESTAMP_FILE).read_text(encoding="utf-8-sig").strip():
-            sent = read_timestamp(written).replace(tzinfo=None)
-    except FileNotFoundError:
-        pass
-    except (CourseError, OSError, ValueError, OverflowError) as error:
-        problems.append(f"No late penalty was applied, because of {TIMESTAMP_FILE}: {error}"[:300])
+    record, problems = None, []
+
+    def time_in(name: str) -> datetime | None:
+        try:
+            if written := (folder / name).read_text(encoding="utf-8-sig").strip():
+                return read_timestamp(written)
+        except FileNotFoundError:
+            pass
+        except (CourseError, OSError, ValueError, OverflowError) as error:
+            problems.append(f"No late penalty was applied, because of {name}: {error}"[:300])
+        return None
+
+    sent, changed = time_in(TIMESTAMP_FILE), time_in(CHANGED_FILE)
+    if changed:
+        problems.append(f"Its files in the exchange were last changed {shown(changed, UTC)}.")
     try:
         record = Record.read(folder)
     except (CourseError, OSError):
         problems.append("The record of how this was collected is damaged.")
-    return Arrival(sent, record, tuple(problems))
+    return Arrival(sent and sent.replace(tzinfo=None), record, tuple(problems), changed)
 
 
 def read_records(course: Course, lesson: str = "") -> dict[tuple[str, str], Record]:
@@ -118,8 +130,8 @@ def read_records(course: Course, lesson: str = "") -> dict[tuple[str, str], Reco
     return {(f.parent.name, f.name): record for f in folders if (record := Record.read(f))}
 
 
-def write_timestamp(folder: Path, time: datetime) -> None:
-    _replace(folder / TIMESTAMP_FILE, nbgrader_timestamp(time))
+def write_timestamp(folder: Path, time: datetime, name: str = TIMESTAMP_FILE) -> None:
+    _replace(folder / name, nbgrader_timestamp(time))
 
 
 def now() -> str:

@@ -19,7 +19,7 @@ from autograder.gradebook.deadlines import (
 from autograder.gradebook.entries import handed_in_by, save_timestamps
 from autograder.gradebook.roster import Roster
 from autograder.submissions.credit import holder_of
-from autograder.submissions.records import read_arrival, read_records, write_timestamp
+from autograder.submissions.records import CHANGED_FILE, read_arrival, read_records, write_timestamp
 from autograder.times import find_zone, in_zone, is_zone_name, parse_time, stored
 
 LONGEST_EXTENSION = timedelta(days=3650)
@@ -95,6 +95,7 @@ def set_received(course: Course, lesson: str, student: str, when: str) -> dateti
     if arrival.record:
         replace(arrival.record, received=typed.isoformat()).write(folder)
     write_timestamp(folder, sent)
+    (folder / CHANGED_FILE).unlink(missing_ok=True)
     with open_gradebook(course) as db:
         if lesson in handed_in_by(db, holder):
             save_timestamps(db, lesson, {holder: sent})

@@ -15,9 +15,8 @@ from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.notebook import UnreadableNotebook, parse_notebook, read_bytes
 from autograder.notebooks.recognise import Recogniser
 from autograder.submissions.file_names import is_clutter, is_named_notebook, may_be_notebook
-from autograder.submissions.records import RECORD_FILE, TIMESTAMP_FILE, Arrival, read_arrival
+from autograder.submissions.records import BOOKKEEPING, Arrival, read_arrival
 
-BOOKKEEPING = (TIMESTAMP_FILE, RECORD_FILE)
 MOST_FOLDER_LEVELS = 12
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+from datetime import date
 
 import pytest
 from nbgrader.coursedir import CourseDirectory
@@ -127,6 +128,23 @@ def test_a_time_that_the_instructor_gave_and_an_extension_both_hold(room):
     assert room.scores() == {"S1": 3, "S2": 3}
 
 
+def test_work_that_was_changed_after_it_was_due_is_not_final_until_its_time_is_given(room):
+    room.run("due", LESSON, "2021-03-02 12:00", "--timezone", "UTC", "--penalty", "20")
+    room.hand_in("ada", "2021-03-01")  # Its files are written today.
+    room.press("collect")
+    room.scores()
+    courses.mark(room.course, "ada", "written_why", 2)
+    assert "possibly late" in room.run("totals")
+    assert "last changed" in room.run("export")
+    room.run("extend", LESSON, "ada", "--days", (date.today() - date(2021, 3, 1)).days + 1)
+    assert results_of(room.course, LESSON)["ada"].is_final
+    room.run("extend", LESSON, "ada", "--days", "0")
+    room.run("received", LESSON, "ada", "2021-03-03 10:00")
+    room.press("collect")
+    result = results_of(room.course, LESSON)["ada"]
+    assert (result.is_final, result.score) == (True, 4)
+
+
 def test_only_a_students_own_files_are_collected_and_one_bad_folder_stops_nobody(room):
     folder = room.hand_in("ada", "2021-03-01")
     (folder / "linked.ipynb").symlink_to(room.course.source_notebook(LESSON))
@@ -141,7 +159,7 @@ def test_only_a_students_own_files_are_collected_and_one_bad_folder_stops_nobody
     collected = room.course.submitted / "ada" / LESSON
     assert {path.name for path in collected.iterdir()} == {
         *(f"{LESSON}.ipynb", "README.md", "glossary.md", "requirements.txt"),
-        *("submission_secret.txt", "timestamp.txt"),
+        *("submission_secret.txt", "timestamp.txt", "last_changed.txt"),
     }
     assert (collected / "timestamp.txt").read_text().startswith("2021-03-01")
     assert {path.name for path in room.course.submitted.iterdir()} == {"ada", "ben"}
