@@ -125,8 +125,11 @@ def _generate_feedback(converter: GenerateFeedback) -> None:
     try:
         course = course_of(converter.coursedir)
         lessons = chosen_lessons(course, converter.coursedir)
-        everyone = {result.student for result in read_results(course, lessons)}
+        results = read_results(course, lessons)
+        everyone = {name for result in results for name in (result.student, result.holder)}
         students = chosen_students(everyone, converter.coursedir, read_roster(course))
+        if students and converter.coursedir.student_id in students:
+            students |= {result.student for result in results if result.holder in students}
         for line in write_feedback(course, lessons, students):
             converter.log.info("%s", line)
     except CourseError as error:

@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
 from autograder.grading.run import grade
 from autograder.lessons.samples import new_cell, solved_notebook
 from autograder.marking.packs import write_packs
 from autograder.marking.workload import first_workload
+from tests.classroom.helpers import gradebook_of
 from tests.grading import courses
 from tests.grading.courses import HINGE, OWN
 from tests.grading.test_inert import png
@@ -21,7 +21,7 @@ WRITTEN = "written_safe_samples"
 RUN = "alert(1)"
 MARKUP = f"<script>{RUN}</script><img src=x onerror={RUN}><svg onload={RUN}></svg>"
 # It is also a folder's name, which rules out a slash.
-ID = f'O\'Neil"-{RUN}-"><img src=x onerror={RUN}>'
+ID = f'O\'Neil"-{RUN}-"><img src=x onerror={RUN}>#?%41\\'
 PAYLOADS = "\n\n".join(
     [
         MARKUP,
@@ -176,8 +176,8 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
     page.goto(url.replace("/lab?", "/api/status?"))
     page.goto(urljoin(url, notebook_pages(course, OWN)[0]))
     shows_as_text(ID)
-    with open_gradebook(course) as db:
-        db.execute("UPDATE student SET first_name = ?1, last_name = ?1", [MARKUP])
+    with gradebook_of(course) as gradebook:
+        gradebook.update_or_create_student(ID, first_name=MARKUP, last_name=MARKUP)
     page.reload()
     expect(page.locator("#written_why")).to_be_focused()
     shows_as_text(f"{MARKUP}, {MARKUP}")
@@ -197,13 +197,18 @@ def test_a_students_markup_does_nothing(tmp_path, page, serve, faults):
         expect(page.locator("#main-table")).to_contain_text(OWN)
     regrade(page, url, OWN, ID)
     shows_as_text(ID)
+    page.reload()
+    page.locator(".generate-feedback a").click()
+    expect(page.locator(".modal")).to_contain_text("Successfully generated")
+    page.reload()
+    page.locator(".student-name a").click()
+    expect(page.locator(".breadcrumb")).to_contain_text(ID)
 
     list(write_packs(course, first_workload(course, OWN), ["Ann"]))
     page.goto("about:blank")
     page.set_content(next(course.root.glob("marking/*.html")).read_text(encoding="utf-8"))
     shows_as_text(f"<a href='javascript:{RUN}'>another</a>")
 
-    courses.command(course, "nbgrader", "generate_feedback", OWN)
     page.goto("about:blank")
     page.set_content((course.feedback / ID / OWN / f"{OWN}.html").read_text(encoding="utf-8"))
     shows_as_text(MARKUP)

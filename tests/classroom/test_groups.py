@@ -4,6 +4,7 @@ import pytest
 
 from autograder.errors import CourseError
 from tests.classroom.helpers import ONE, TWO, column, mark, work, worksheet
+from tests.grading.test_nbgrader import api_of
 
 LATE = "Tuesday, 2 March 2021, 9:00 PM"
 # The first group's number is also that of a participant who is not in it.
@@ -126,3 +127,16 @@ def test_those_in_no_group_share_nothing(graded, exported, sheet):
         "",
         "",
     ]
+
+
+def test_formgrader_gives_a_groups_work_its_score_and_its_members_their_pages(
+    course, graded, sheet
+):
+    graded(FOLDERS, "--sheet", sheet(worksheet(TEAMS)))
+    mark(course, 2)
+    api = api_of(course)
+    scores = {row["student"]: (row["standing"], row["score"]) for row in api.get_submissions(ONE)}
+    assert scores == {"team-red": ("graded", 10), "default-group": ("graded", 2)}
+    assert api.get_student("team-red")["score"] == api.get_student("bo-ng")["score"] == 10
+    assert api.generate_feedback(ONE, "team-red")["success"]
+    assert {folder.name for folder in course.feedback.iterdir()} == {"ann-lee", "bo-ng"}

@@ -20,8 +20,14 @@ Amend = Callable[[list[Row], list[Result]], None]
 _is_inner = ContextVar("is_inner", default=False)
 
 
+def _by_id(results: list[Result]) -> dict[tuple[str, str], Result]:
+    """nbgrader lists work under the id that holds it, which may be a group's or a login."""
+    held = {(result.holder, result.lesson): result for result in results}
+    return held | {(result.student, result.lesson): result for result in results}
+
+
 def _submissions(rows: list[Row], results: list[Result]) -> None:
-    found = {(result.student, result.lesson): result for result in results}
+    found = _by_id(results)
     for row in rows:
         result = found.get((row["student"], row["name"]))
         row["score"] = result and result.score
@@ -39,8 +45,8 @@ def _lessons(rows: list[Row], results: list[Result]) -> None:
 
 def _students(rows: list[Row], results: list[Result]) -> None:
     own = defaultdict(list)
-    for result in results:
-        own[result.student].append(result)
+    for (student, _), result in _by_id(results).items():
+        own[student].append(result)
     for row in rows:
         scored = [result for result in own[row["id"]] if result.score is not None]
         statuses = {result.status for result in own[row["id"]]} - {"missing"}

@@ -41,3 +41,28 @@ for (const name of [
       .text(known);
   };
 }
+
+// nbgrader puts ids into addresses as they are, where `#`, `?`, `%` and a backslash mean more.
+function linkToStudent(view, keys) {
+  const stock = view.render;
+  view.render = function () {
+    stock.call(this);
+    const path = keys.map((key) => encodeURIComponent(this.model.get(key))).join("/");
+    const link = this.$el.find("a[href*='/formgrader/manage_students/']");
+    link.attr("href", `${base_url}/formgrader/manage_students/${path}`);
+  };
+}
+if (window.StudentUI) linkToStudent(StudentUI.prototype, ["id"]);
+if (window.SubmissionUI) {
+  linkToStudent(SubmissionUI.prototype, ["student", "name"]);
+  for (const button of ["autograde", "generate_feedback", "release_feedback"]) {
+    const stock = SubmissionUI.prototype[button];
+    SubmissionUI.prototype[button] = function () {
+      const row = this.model.attributes;
+      const { student, name } = row;
+      Object.assign(row, { student: encodeURIComponent(student), name: encodeURIComponent(name) });
+      stock.call(this);
+      Object.assign(row, { student, name });
+    };
+  }
+}
