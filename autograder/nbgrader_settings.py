@@ -10,7 +10,7 @@ from traitlets.config import Config
 
 from autograder.course import EXPERIMENT_TAG
 from autograder.lessons.release import PrepareRelease
-from autograder.nbgrader import exchange, plugins
+from autograder.nbgrader import exchange, plugins, validate
 from autograder.nbgrader.collect import Collect
 from autograder.nbgrader.formgrader import boxes, handlers, lists
 from autograder.nbgrader.own_files import CopyOwnFiles
@@ -45,6 +45,7 @@ def configure(c: Config, config_file: str) -> None:
     handlers.install()
     boxes.install()
     lists.install()
+    validate.install()
     c.CourseEngine.enabled = True
     steps = GenerateAssignment.preprocessors.default()
     c.GenerateAssignment.preprocessors = [
