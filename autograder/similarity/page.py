@@ -19,7 +19,7 @@ from autograder.similarity.findings import Comparison, Findings
 from autograder.similarity.pairs import matching_code, matching_prose, matching_wrong_numbers
 from autograder.similarity.published import published_matches
 from autograder.similarity.texts import phrases
-from autograder.similarity.work import Work, published_work, read_work
+from autograder.similarity.work import Work, published_work, read_work, starter_code
 from autograder.submissions.survey import survey_submitted
 
 Tracker = Callable[[Iterable[Work], str, int], Iterable[Work]]
@@ -54,7 +54,7 @@ def compare(lesson: Lesson, works: list[Work]) -> Findings:
     return Findings(
         lesson.name,
         len(works),
-        published=list(published_matches(works, published, given)),
+        published=list(published_matches(works, published, given, starter_code(lesson))),
         written=list(matching_prose(works, published, given)),
         code=list(matching_code(works, published)),
         wrong=list(matching_wrong_numbers(works)),

@@ -7,7 +7,7 @@ length: a short answer has few good forms, and a long one many.
 from collections.abc import Iterator
 
 from autograder.similarity.findings import Comparison, Finding
-from autograder.similarity.texts import code_of, phrases, size
+from autograder.similarity.texts import Code, code_of, phrases, size
 from autograder.similarity.work import Work
 
 # So many tokens of any answer may match by chance. Past them, it takes this many to be listed.
@@ -19,12 +19,17 @@ ENOUGH_PHRASES, MODEL_SHARE = 15, 0.3
 
 
 def published_matches(
-    works: list[Work], published: Work, given: frozenset[str]
+    works: list[Work], published: Work, given: frozenset[str], starters: dict[str, str]
 ) -> Iterator[Finding]:
-    """`given` holds the phrases of the handout, which anyone may repeat."""
+    """Anyone may repeat the handout: the phrases in `given`, and the code in `starters`."""
+    answers = {
+        name: code_of(source) - code_of(starters.get(name, ""))
+        for name, source in published.code.items()
+    }
     model = {name: phrases(text) - given for name, text in published.written.items()}
     for work in works:
-        found = {c.name: c for c in (*_code(work, published), *_prose(work, published, model))}
+        matches = (*_code(work, published, answers), *_prose(work, published, model))
+        found = {comparison.name: comparison for comparison in matches}
         for name, source in work.marked.items():
             answer = published.code.get(name) or published.written.get(name, "")
             remark = "It has the solutions' marker lines, which no handout has."
@@ -33,12 +38,12 @@ def published_matches(
             yield Finding([work.who, published.who], list(found.values()))
 
 
-def _code(work: Work, published: Work) -> list[Comparison]:
+def _code(work: Work, published: Work, answers: dict[str, Code]) -> list[Comparison]:
     found, tokens = [], 0.0
-    for name in published.code:
+    for name, ours in answers.items():
         if name not in work.code:
             continue
-        theirs, ours = code_of(work.code[name]), code_of(published.code[name])
+        theirs = code_of(work.code[name])
         evidence = [
             (_beyond_chance(theirs.named, ours.named - ours.remarks, 1), "The same code."),
             (

@@ -23,6 +23,11 @@ class Code:
     shape: frozenset[str] = frozenset()  # With every local name made the same.
     remarks: frozenset[str] = frozenset()
 
+    def __sub__(self, other: "Code") -> "Code":
+        return Code(
+            self.named - other.named, self.shape - other.shape, self.remarks - other.remarks
+        )
+
 
 @lru_cache(maxsize=8192)
 def code_of(source: str) -> Code:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from joblib import Parallel, delayed
 
 from autograder.grading.results import Result
-from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.lesson import Lesson, Role
 from autograder.notebooks.statements import statements
 from autograder.submissions.choice import choose
 from autograder.submissions.survey import Submission
@@ -43,6 +43,11 @@ def published_work(lesson: Lesson) -> Work:
     code = _definitions(lesson, (cell.source for cell in cells.values() if cell.kind == "code"))
     written = {name: cell.solution for name, cell in cells.items() if cell.kind != "code"}
     return Work("The published answer", code, written)
+
+
+def starter_code(lesson: Lesson) -> dict[str, str]:
+    """What the handout has of each answer, where that is more than a header."""
+    return _definitions(lesson, (cell.released for cell in lesson.having(Role.ANSWER)))
 
 
 def _read_batch(lesson: Lesson, batch: list[tuple[Result, Submission]]) -> list[Work]:

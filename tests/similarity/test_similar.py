@@ -17,7 +17,7 @@ from autograder.notebooks.lesson import Lesson
 from autograder.similarity.page import compare, compare_class
 from autograder.similarity.work import Work, published_work
 from tests.commands import run
-from tests.grading.courses import HINGE, make_course
+from tests.grading.courses import HINGE, OWN, edited, make_course, own_lesson
 from tests.shipped import LESSONS, gallery_of
 from tests.similarity.independent import CLASSES, listed, notebook
 
@@ -152,3 +152,22 @@ def test_a_class_from_the_notebooks_to_the_page(tmp_path):
     assert any("awkward points" in mark.text for mark in page.select("mark"))
     assert read_results(course) == before
     assert not course.feedback.exists()
+
+
+def test_starter_code_and_its_comments_are_no_published_answer():
+    given = """def double(x):
+    # Check the input before anything else is done.
+    values = np.asarray(x, dtype=float).reshape(-1, 1)[::-1][::-1]
+    if values.ndim != 2 or values.shape[1] != 1 or not np.isfinite(values).all():
+        raise ValueError("finite numbers, please", values.shape, values.dtype, len(values))
+"""
+    answer = "    # Twice is the same as adding it to itself.\n    return values + values\n"
+    source = f"{given}    ### BEGIN SOLUTION\n{answer}    ### END SOLUTION"
+    lesson = Lesson.parse(OWN, edited(own_lesson(), double=source))
+    bodies = {
+        "honest": "    return 2 * values",
+        "same": "    return values + values",
+        "paste": answer,
+    }
+    found = compare(lesson, [Work(who, {"double": given + body}) for who, body in bodies.items()])
+    assert [finding.people[0] for finding in found.published] == ["paste"]
