@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import say
+from autograder.cli.shared import progress, say
 from autograder.course import Course
+from autograder.errors import CourseError
 
 app = typer.Typer()
 
@@ -24,9 +25,6 @@ def quiz(
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("quiz.html"),
 ) -> None:
     """Write versions of a paper to print, with a key and worked solutions."""
-    from tqdm import tqdm
-
-    from autograder.errors import CourseError
     from autograder.reports.quiz import write_quiz
 
     if output.suffix.lower() not in (".html", ".htm"):
@@ -40,7 +38,7 @@ def quiz(
         seed=seed,
         problems=problems,
         title=title,
-        track=partial(tqdm, unit=" problems", delay=2),
+        track=partial(progress, what="Drawing", total=None, unit=" problems", delay=2),
     )
     say(f"Wrote {output}. Versions: {versions}, of {count} problems each.")
     say("Print it from a browser. The papers come first, then the key and the worked solutions.")

@@ -5,17 +5,19 @@ steps. Only the numbers differ.
 """
 
 from collections.abc import Callable, Iterable
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.practice.kinds import Dice, Kind
-from autograder.lessons.practice.recording import kinds_of, series
+from autograder.lessons.practice.recording import RECORDED, kinds_of, series
 from autograder.reports.render import render
+from course_lib.checking.problem import SetProblem
 
 USUAL_PROBLEMS = 6
+MOST_DRAWS = 100  # For each version.
 
 
 def write_quiz(
@@ -32,9 +34,17 @@ def write_quiz(
     """Returns the number of problems on each paper."""
     private = f"{course.secret()}/{seed}"
     kinds = _chosen(course, lessons, private, problems)
-    papers = list(zip(*(list(series(k, private, versions)) for k in track(kinds)), strict=True))
+    papers = list(zip(*(_unpractised(k, private, versions) for k in track(kinds)), strict=True))
     path.write_bytes(render("quiz.html", papers=papers, seed=seed, title=title))
     return len(kinds)
+
+
+def _unpractised(kind: Kind, seed: str, count: int) -> list[SetProblem]:
+    """Handouts hold some problems with their answers. Those are set only if there are no others."""
+    practised = {problem.question for problem in series(kind, "public", RECORDED)}
+    draws = series(kind, seed, count * MOST_DRAWS) if len(practised) == RECORDED else ()
+    new = (problem for problem in draws if problem.question not in practised)
+    return list(islice(chain(new, series(kind, seed, count)), count))
 
 
 def _chosen(course: Course, lessons: list[str], seed: str, count: int | None) -> list[Kind]:

@@ -1,10 +1,15 @@
 """`svm-course quiz`."""
 
+import json
+
 import pytest
 from bs4 import BeautifulSoup
 
 from autograder.errors import CourseError
+from autograder.lessons.folder import LessonFolder
+from autograder.lessons.practice.recording import recorded_problems
 from autograder.lessons.workspace import init_course
+from autograder.markup import markdown
 from autograder.reports.quiz import write_quiz
 from tests.commands import run
 
@@ -40,6 +45,17 @@ def test_versions_have_the_same_kinds_and_other_numbers(course):
     assert [len(kinds) for kinds in titles] == [6]
     questions = [item.p.text for paper in sections(course) for item in paper.select("li")]
     assert len(set(questions)) == 18
+
+
+def test_no_paper_has_a_problem_whose_answer_is_in_a_handout(course):
+    files = (file for name in LESSONS for _, file in recorded_problems(LessonFolder(course, name)))
+    questions = (json.loads(line)["question"] for file in files for line in file.splitlines())
+    practised = {
+        "".join(BeautifulSoup(markdown(q, "author"), "html.parser").text.split()) for q in questions
+    }
+    items = [i for paper in sections(course, versions=12, problems=10) for i in paper.select("li")]
+    asked = {"".join(item.text.rpartition("Answer")[0].split()) for item in items}
+    assert len(asked) == 120 and not asked & practised
 
 
 def test_the_key_agrees_with_the_solutions_and_no_paper_has_either(course):
