@@ -29,10 +29,10 @@ from autograder.submissions.collect import collect
 from autograder.submissions.enrolment import enrol
 from autograder.submissions.schedule import set_deadline, set_received
 
-LESSON = "01_hinge_loss"
+LESSON = Course.bundled().lessons()[0]
 STUDENTS = 30
 FIRST_CANVAS_ID = 1001
-COMMENT = "A generated comment. Say what happens to the loss once $s_y \\ge s_j + \\Delta$."
+COMMENT = "A generated comment. Say *why*, and try it on a small example such as $x = (1, 2)$."
 
 
 def run_demo(folder: Path | None, say: Callable[[str], None]) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.exchange.default import (
+    Exchange,
     ExchangeFetchAssignment,
     ExchangeList,
     ExchangeReleaseAssignment,
@@ -43,7 +44,13 @@ def close_course(course: Course, exchange: Any) -> None:
         )
 
 
-class ReleaseHandout(ExchangeReleaseAssignment):
+class _UnderExchangeName(Exchange):
+    def init_dest(self) -> None:
+        self.coursedir.assignment_id = name_in_exchange(self.coursedir.assignment_id)
+        super().init_dest()
+
+
+class ReleaseHandout(_UnderExchangeName, ExchangeReleaseAssignment):
     def init_src(self) -> None:
         from autograder.publishing import publish
 
@@ -57,18 +64,12 @@ class ReleaseHandout(ExchangeReleaseAssignment):
             self.fail(str(error))
         self.src_path = str(course.lesson_folder(lesson))
 
-    def init_dest(self) -> None:
-        self.coursedir.assignment_id = name_in_exchange(self.coursedir.assignment_id)
-        super().init_dest()
-
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         write_files(self.handout.files, Path(dest))
 
 
-class ListLessons(ExchangeList):
-    def init_dest(self) -> None:
-        self.coursedir.assignment_id = name_in_exchange(self.coursedir.assignment_id)
-        super().init_dest()
+class ListLessons(_UnderExchangeName, ExchangeList):
+    pass
 
 
 class FetchHandout(ExchangeFetchAssignment):

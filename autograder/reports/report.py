@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import Course
-from autograder.errors import CourseError
 from autograder.grading.exercise_result import ExerciseResult
-from autograder.grading.results import Result, read_results
+from autograder.grading.results import Result
 from autograder.lessons.folder import LessonFolder
 from autograder.notebooks.lesson import Lesson
+from autograder.reports.feedback import results_by_lesson
 from autograder.reports.render import points, render, title_of
 from course_lib.checking.report import RIGHT
 
@@ -34,12 +34,8 @@ class ExerciseSummary:
 
 
 def write_report(course: Course, lessons: Sequence[str] = (), page: Path | None = None) -> Path:
-    grouped = defaultdict(list)
-    for result in read_results(course, lessons):
-        grouped[result.lesson].append(result)
+    grouped = results_by_lesson(course, lessons)
     sent = {name: sum(r.status != "missing" for r in results) for name, results in grouped.items()}
-    if not any(sent.values()):
-        raise CourseError("Nothing was handed in. Run `svm-course collect` and `grade` first.")
     # The latest lesson leads, unless only a few have sent it early or by mistake.
     order = sorted(sent, key=lambda name: (4 * sent[name] > max(sent.values()), name), reverse=True)
     parts = [_lesson_part(course, name, grouped[name]) for name in order]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from autograder.gradebook.deadlines import Lateness
 from autograder.grading.results import ExerciseResult, Result, WrittenResult
-from autograder.reports import feedback, report
+from autograder.reports import feedback
 from autograder.reports.report import histogram, write_report
 from autograder.submissions.records import read_records
 from tests.classroom.helpers import ONE, TWO, work
@@ -46,7 +46,6 @@ RESULT = Result(
 def pages(course, monkeypatch):
     def write(*results):
         monkeypatch.setattr(feedback, "read_results", lambda *_: results)
-        monkeypatch.setattr(report, "read_results", lambda *_: results)
         feedback.write_feedback(course)
         return course.feedback / results[0].student / ONE / f"{ONE}.html", write_report(course)
 

@@ -121,21 +121,22 @@ const toggled = (list, item) =>
 const toggleLine = (item) => item && give(toggled(here.answer.marking.ticks ?? [], item.id));
 const toggleComment = (text) => change({ comments: toggled(here.answer.marking.comments, text) });
 
-function remember(step) {
-  steps.push(step);
-  steps.splice(0, steps.length - MOST_UNDONE);
+function keepSteps() {
   memory.set(
     "steps",
     steps.filter(({ answers }) => !answers),
   );
 }
 
+function remember(step) {
+  steps.push(step);
+  steps.splice(0, steps.length - MOST_UNDONE);
+  keepSteps();
+}
+
 async function undo() {
   const step = steps.pop();
-  memory.set(
-    "steps",
-    steps.filter(({ answers }) => !answers),
-  );
+  keepSteps();
   const question = questionNamed(step?.question);
   if (!question) return;
   if (step.ids) {

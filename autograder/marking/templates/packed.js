@@ -18,6 +18,8 @@ const store = (() => {
     if (memory.get(name)?.changed !== mark.changed) memory.set(name, mark);
   }
 
+  const takeRemembered = () => memory.names("mark ").forEach((name) => take(memory.get(name)));
+
   function showStatus() {
     const status = latest > inFile ? "Not yet in a file" : latest ? "All in your file" : "";
     $("#saving").textContent = status;
@@ -29,7 +31,7 @@ const store = (() => {
   }
 
   function recall() {
-    memory.names("mark ").forEach((name) => take(memory.get(name)));
+    takeRemembered();
     takeState({ questions: DATA.questions, reviews: [] });
     showStatus();
   }
@@ -55,7 +57,7 @@ const store = (() => {
 
   function saveFile() {
     commitDrafts();
-    memory.names("mark ").forEach((name) => take(memory.get(name)));
+    takeRemembered();
     const all = [...marks.values()];
     const text = JSON.stringify({ pack: DATA.key, marks: all, checksum: adler32(all) });
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
