@@ -58,12 +58,13 @@ class Extractor:
 
     def transform(self, images: np.ndarray, title: str = "") -> np.ndarray:
         """One float32 row of features for each image, on all cores. A title shows progress."""
-        features = np.empty((len(images), self._features(images[:1]).shape[1]), np.float32)
+        features = np.empty((len(images), self.grid(images[:1]).size), np.float32)
         views = 2 if self.settings.mirror else 1
         step = max(1, CHUNK_VALUES // (views * self.maps(images[:1]).size))
 
         def fill(start: int) -> None:
-            features[start : start + step] = self._features(images[start : start + step])
+            part = images[start : start + step]
+            features[start : start + step] = self.grid(part).reshape(len(part), -1)
 
         # BLAS would share out only the products; a thread for each core shares out every stage.
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as threads:
@@ -85,19 +86,22 @@ class Extractor:
         return _float32(responses).reshape(*white.shape[:3], -1)
 
     def _pooled(self, maps: np.ndarray, views: int) -> np.ndarray:
-        """A row for each region of each image, averaged over its views."""
-        pooled = self.stages.pool(maps, self.settings.pool_size, self.settings.pool_stride)
-        return _float32(pooled).reshape(views, -1, maps.shape[-1]).mean(axis=0)
+        """Each image's regions, averaged over its views."""
+        pool = self.stages.pool
+        pooled = _float32(pool(maps, self.settings.pool_size, self.settings.pool_stride))
+        return pooled if views == 1 else pooled.reshape(views, -1, *pooled.shape[1:]).mean(axis=0)
 
-    def _features(self, images: np.ndarray) -> np.ndarray:
+    def grid(self, images: np.ndarray) -> np.ndarray:
+        """The features of a few images, region by region: (N, rows, columns, features)."""
         settings = self.settings
         views = [images, images[:, :, ::-1]] if settings.mirror else [images]
         white = self._whitened(np.concatenate(views))
-        regions = self._pooled(self._responses(white), len(views))
+        pooled = self._pooled(self._responses(white), len(views))
+        regions = pooled.reshape(-1, pooled.shape[-1])
         if settings.both_signs:
             # max(0, -z) is max(0, z) - z, and z is linear, so it can be pooled before it is made.
-            unrectified = self._pooled(white, len(views)) @ self.dictionary.T
-            regions = np.hstack([regions, regions - unrectified])
+            unrectified = self._pooled(white, len(views)).reshape(len(regions), -1)
+            regions = np.hstack([regions, regions - unrectified @ self.dictionary.T])
         if settings.root:
             # Pooling by running sums can round a true zero to just below it.
             regions = np.sqrt(np.maximum(regions, 0))
@@ -105,7 +109,7 @@ class Extractor:
             regions -= (regions @ self.decorrelator) @ self.decorrelator.T
         if self.compressor is not None:
             regions = regions @ self.compressor
-        return regions.reshape(len(images), -1)
+        return regions.reshape(*pooled.shape[:3], -1)
 
 
 def sample_patches(
@@ -157,10 +161,8 @@ def learn(
     eps = settings.decorrelating_eps * (float(regions.var(axis=0).mean()) or 1.0)
     if settings.n_outputs is None:
         return replace(extractor, decorrelator=_decorrelator(regions, stages, eps))
-    whitener = stages.whitening_matrix(regions, min(count, settings.n_outputs), eps)
-    # Mixed at random, the outputs vary alike, so a classifier's scaling cannot undo `eps`.
-    mixer, _ = np.linalg.qr(rng.normal(size=(whitener.shape[1],) * 2))
-    return replace(extractor, compressor=_float32(whitener @ mixer))
+    compressor = stages.whitening_matrix(regions, min(count, settings.n_outputs), eps)
+    return replace(extractor, compressor=_float32(compressor))
 
 
 def _improved(

@@ -43,8 +43,37 @@ class Settings:
         coloured = any((image != image[..., :1]).any() for image in images)
         return cls(patch_size, stride, pool_size, pool_stride, mirror=coloured)
 
-    def compressed(self, n_outputs: int) -> "Settings":
-        """For more filters than there is memory to keep the responses of."""
+    def first_of_two(self, images: np.ndarray) -> "Settings":
+        """Few filters, pooled only a little, so that patterns of their responses remain."""
+        positions = (min(images.shape[1:3]) - self.patch_size) // self.stride + 1
+        cell = min(2, positions)
         return replace(
-            self, n_outputs=n_outputs, both_signs=True, n_components=36, decorrelating_eps=0.4
+            self,
+            pool_size=cell,
+            pool_stride=cell,
+            mirror=False,
+            n_filters=64,
+            n_components=32,
+            contrast_eps=0.1,
+            whitening_eps=0.01,
+            both_signs=True,
+            n_outputs=64,
+        )
+
+    def second_of_two(self, maps: np.ndarray) -> "Settings":
+        """For the first layer's (N, rows, columns, channels) maps, with three regions to a side."""
+        side = min(maps.shape[1:3])
+        patch_size = min(2, side)
+        cell = max(1, (side - patch_size + 1) // 3)
+        return replace(
+            self,
+            patch_size=patch_size,
+            stride=1,
+            pool_size=cell,
+            pool_stride=cell,
+            n_components=96,
+            n_rounds=0,  # In so many dimensions, patches as they are do better than their means.
+            contrast_eps=1.0,
+            whitening_eps=1.0,
+            both_signs=True,
         )

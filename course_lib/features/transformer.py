@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from course_lib.features.assembly import Stages, learn
 from course_lib.features.settings import Settings
+from course_lib.features.stacking import learn_two_layers
 from course_lib.reference import features as reference
 
 MOST_CHANNELS = 4
@@ -37,16 +38,17 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     ----------
     n_filters : the size of the dictionary. Time and memory grow with it.
     patch_size, stride : in pixels. By default 7 and 2 for 32 x 32 images, 3 and 1 for 8 x 8.
-    n_outputs : if given, each filter's negative is used too, and a region's responses are
-        compressed to this many features.
+    n_layers : 1 or 2. With 2, the recipe is run again on the maps of 64 first filters, and gives
+        `2 * n_filters` features for each of 3 x 3 regions.
     mirror : whether an image and its left-right mirror image get the same features. By default
         they do if the training images have colour, and not if they are grey, as digits are.
     random_state : the seed of the sampling. `None` gives a different fit each time.
 
     Attributes
     ----------
-    filters_ : (n_filters, patch_size, patch_size, channels), weights on a normalised patch.
-    settings_ : every setting that was used, the chosen defaults among them.
+    filters_ : (filters, patch_size, patch_size, channels), the first layer's weights on a
+        normalised patch.
+    settings_ : every setting of the last layer, the chosen defaults among them.
     image_shape_ : (height, width, channels) of the training images.
     """
 
@@ -56,34 +58,36 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         *,
         patch_size: int | None = None,
         stride: int | None = None,
-        n_outputs: int | None = None,
+        n_layers: int = 1,
         mirror: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_filters = n_filters
         self.patch_size = patch_size
         self.stride = stride
-        self.n_outputs = n_outputs
+        self.n_layers = n_layers
         self.mirror = mirror
         self.random_state = random_state
 
     @classmethod
     def large(cls) -> Self:
         """The setting for the best accuracy on 32 x 32 photographs."""
-        return cls(640, patch_size=5, stride=1, n_outputs=576)
+        return cls(512, patch_size=5, stride=1, n_layers=2)
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         self._check_settings()
         images = _as_images(X)
         settings = Settings.for_images(images, self.patch_size, self.stride)
         mirror = settings.mirror if self.mirror is None else bool(self.mirror)
-        self.settings_ = replace(settings, n_filters=self.n_filters, mirror=mirror)
-        if self.n_outputs:
-            self.settings_ = self.settings_.compressed(self.n_outputs)
+        settings = replace(settings, n_filters=self.n_filters, mirror=mirror)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        self._extractor = learn(images, REFERENCE_STAGES, self.settings_, seed)
+        if self.n_layers == 1:
+            first = self._extractor = learn(images, REFERENCE_STAGES, settings, seed)
+        else:
+            first, self._extractor = learn_two_layers(images, REFERENCE_STAGES, settings, seed)
+        self.settings_ = self._extractor.settings
         self._n_features_out = self._extractor.transform(images[:1]).shape[1]
-        self.filters_ = self._extractor.filters()
+        self.filters_ = first.filters()
         self.image_shape_ = images.shape[1:]
         return self
 
@@ -99,7 +103,8 @@ class PatchFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def _check_settings(self) -> None:
         check_scalar(self.n_filters, "n_filters", Integral, min_val=1)
-        for name in ("patch_size", "stride", "n_outputs"):
+        check_scalar(self.n_layers, "n_layers", Integral, min_val=1, max_val=2)
+        for name in ("patch_size", "stride"):
             if getattr(self, name) is not None:
                 check_scalar(getattr(self, name), name, Integral, min_val=1)
         if self.mirror not in (None, True, False):

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from course_lib.data import DataError, load_cifar10, load_digits
 from course_lib.features import PatchFeatures, assembly
 from course_lib.features.settings import Settings
+from course_lib.features.stacking import blurred_pool
 from course_lib.features.transformer import REFERENCE_STAGES
 from course_lib.models import LinearSVM
 from tests.shipped import gallery_of
@@ -24,9 +25,9 @@ def photos():
     return np.random.default_rng(0).integers(0, 256, (30, 12, 12, 3), dtype=np.uint8)
 
 
-@pytest.fixture(scope="module")
-def fitted(photos):
-    return PatchFeatures(8).fit(photos)
+@pytest.fixture(scope="module", params=[1, 2], ids=["one layer", "two layers"])
+def fitted(photos, request):
+    return PatchFeatures(8, n_layers=request.param).fit(photos)
 
 
 def accuracy(model, data, train, held_out):
@@ -51,13 +52,15 @@ def test_features_beat_pixels_on_cifar10():
 
 def test_the_seed_decides_the_fit(photos, fitted):
     np.testing.assert_array_equal(clone(fitted).fit_transform(photos), fitted.transform(photos))
-    assert not np.allclose(PatchFeatures(8, random_state=1).fit(photos).filters_, fitted.filters_)
+    reseeded = clone(fitted).set_params(random_state=1).fit(photos)
+    assert not np.allclose(reseeded.filters_, fitted.filters_)
 
 
 def test_pickles_and_names_its_features(photos, fitted):
     features = pickle.loads(pickle.dumps(fitted)).transform(photos)
     np.testing.assert_array_equal(features, fitted.transform(photos))
-    assert features.shape == (30, len(fitted.get_feature_names_out())) == (30, 16 * 8)
+    count = {1: 4 * 4 * 8, 2: 4 * 4 * 2 * 8}[fitted.n_layers]
+    assert features.shape == (30, len(fitted.get_feature_names_out())) == (30, count)
 
 
 def test_chunks_do_not_change_the_features(photos, fitted, monkeypatch):
@@ -67,8 +70,8 @@ def test_chunks_do_not_change_the_features(photos, fitted, monkeypatch):
 
 
 @pytest.mark.parametrize("mirror", [None, True, False])
-def test_mirror_images_share_features_unless_told_not_to(photos, mirror):
-    model = PatchFeatures(8, mirror=mirror).fit(photos)
+def test_mirror_images_share_features_unless_told_not_to(photos, fitted, mirror):
+    model = clone(fitted).set_params(mirror=mirror).fit(photos)
     same = np.allclose(model.transform(photos), model.transform(photos[:, :, ::-1]), atol=1e-3)
     assert same == (mirror is not False)
 
@@ -137,12 +140,13 @@ def test_an_error_in_a_thread_reaches_the_caller(photos):
     channels=st.sampled_from([(), (1,), (3,), (4,)]),
     levels=st.sampled_from([1, 2, 256]),
     dtype=st.sampled_from([bool, np.uint8, np.int64, np.float64]),
+    layers=st.integers(1, 2),
 )
-def test_any_images_give_finite_features(count, height, width, channels, levels, dtype):
+def test_any_images_give_finite_features(count, height, width, channels, levels, dtype, layers):
     shape = (count, height, width, *channels)
     images = np.random.default_rng(0).integers(0, levels, shape).astype(dtype)
     images.flags.writeable = False
-    features = PatchFeatures(5).fit_transform(images)
+    features = PatchFeatures(5, n_layers=layers).fit_transform(images)
     assert features.dtype == np.float32
     assert len(features) == count
     assert np.isfinite(features).all()
@@ -158,6 +162,7 @@ def test_any_images_give_finite_features(count, height, width, channels, levels,
         ({"patch_size": 9}, np.ones((5, 8, 8)), "does not fit"),
         ({"stride": 0}, np.ones((5, 8, 8)), "stride"),
         ({"n_filters": 0}, np.ones((5, 8, 8)), "n_filters"),
+        ({"n_layers": 3}, np.ones((5, 8, 8)), "n_layers"),
         ({"mirror": "no"}, np.ones((5, 8, 8)), "mirror"),
     ],
 )
@@ -190,6 +195,29 @@ def test_the_short_cut_to_both_signs_equals_a_dictionary_that_holds_them(photos)
 
 
 def test_the_large_setting_is_an_ordinary_estimator_that_classifies_digits():
-    features = clone(PatchFeatures.large()).set_params(n_filters=48, patch_size=3, n_outputs=40)
+    features = clone(PatchFeatures.large()).set_params(n_filters=96, patch_size=3)
     assert accuracy(make_pipeline(features, LinearSVM()), load_digits(), 1100, 400) > 0.97
-    assert len(features.get_feature_names_out()) == 16 * 40
+    assert len(features.get_feature_names_out()) == 2 * 2 * 2 * 96
+
+
+def test_a_second_layer_adds_to_the_first_on_cifar10():
+    try:
+        data = load_cifar10()
+    except DataError:
+        pytest.skip("needs CIFAR-10")
+    one, two = (
+        accuracy(make_pipeline(features, LinearSVM()), data, 2000, 1000)
+        for features in (PatchFeatures(64), PatchFeatures.large().set_params(n_filters=64))
+    )
+    assert two > one + 0.02
+
+
+@settings(max_examples=25, deadline=None)
+@given(height=st.integers(4, 30), width=st.integers(4, 30), cell=st.integers(1, 4))
+def test_blurred_regions_are_means_that_lie_evenly_about_the_centre(height, width, cell):
+    maps = np.random.default_rng(0).random((2, height, width, 3))
+    pooled = blurred_pool(maps, cell, cell)
+    assert pooled.shape == REFERENCE_STAGES.pool(maps, cell, cell).shape
+    np.testing.assert_allclose(blurred_pool(maps + 5, cell, cell), pooled + 5)
+    turned = blurred_pool(maps[:, ::-1, ::-1], cell, cell)
+    np.testing.assert_allclose(turned[:, ::-1, ::-1], pooled, atol=1e-3)
