@@ -51,6 +51,8 @@ def test_the_course_is_closed_meanwhile_and_nothing_is_left_behind(course):
         f"open({str(course / 'answers')!r})",
         f"open({str(note)!r}, 'w').close()\nimport os, scipy.optimize",
         "double = lambda x: [os.getuid(), open('data.csv', 'r+').read(), *open('more/data.csv')]",
+        # Matplotlib opens its fonts so, and the way to a library may be closed.
+        "import course_lib\nopen(os.path.realpath(course_lib.__file__))",
         shared=shared,
     )
     assert [(error.cell, error.kind) for error in outcome.errors] == [(0, "PermissionError")]

@@ -98,6 +98,8 @@ def _run_child(
         os.setgroups([])
         os.setgid(group)
         os.setuid(user)
+        # Libraries are reached by descriptor, which Matplotlib would resolve to a closed path.
+        os.path.realpath = lambda path, **options: os.path.abspath(path)  # type: ignore[assignment]
     # A change of user would cancel this.
     _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
