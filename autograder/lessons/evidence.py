@@ -1,6 +1,7 @@
 """Records what an exercise's mistakes do, alone and two at a time, for checks to know them by."""
 
 import hashlib
+import inspect
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
@@ -9,15 +10,16 @@ from typing import Any
 import numpy as np
 
 from autograder.errors import CourseError
+from autograder.lessons.imports import imported_by, needs
 from autograder.lessons.spec import Exercise, Mistake
+from autograder.lessons.stored_keys import same_experiment, stored_key
 from autograder.lessons.variants import answer_source, define, with_both
 from course_lib.checking import monitors
-from course_lib.checking.compare import same
 from course_lib.checking.crash import signature
 from course_lib.checking.diagnose import Run
 from course_lib.checking.fingerprint import fingerprint
 from course_lib.checking.judge import case_faults
-from course_lib.checking.key import Case, Key, Variant
+from course_lib.checking.key import Key, Variant
 from course_lib.checking.observe import observe_call
 from course_lib.checking.rule import Prediction, load_rule
 
@@ -27,35 +29,21 @@ _PAIR_CALLS, _FEW_CASES = 600, 4
 _ALIKE = 1e-5
 
 
-def variants_digest(exercise: Exercise) -> str:
-    sources = [f"{m.id} {m.rare} {answer_source(exercise, m)}" for m in _known_by_variant(exercise)]
+def code_digest(exercise: Exercise) -> str:
+    """Of the code that a key's results come from: the reference, its mistakes and other calls."""
+    path = Path(inspect.getfile(exercise.reference))
+    files = [path, *needs(imported_by(path), [path.parent]).own.values()]
+    sources = [file.read_text(encoding="utf-8-sig") for file in files] + [*exercise.other_calls]
+    sources += [
+        f"{m.id} {m.rare} {answer_source(exercise, m)}" for m in _known_by_variant(exercise)
+    ]
     return hashlib.sha256("\n".join(sources).encode()).hexdigest()[:16]
 
 
 def stored_variants(key: Key, paths: list[Path]) -> list[Variant] | None:
     """Those of an earlier key, if it was made from the same code and the same cases."""
-    for path in filter(Path.is_file, paths):
-        try:
-            old = Key.loads(path.read_text(encoding="utf-8"))
-        except (ValueError, TypeError, KeyError):
-            continue
-        settings = [(k.variants_of, k.rule, k.tolerance, k.visible) for k in (old, key)]
-        pairs = zip(old.cases, key.cases, strict=False)
-        if settings[0] == settings[1] and all(_same_case(*pair, key.tolerance) for pair in pairs):
-            return old.variants
-    return None
-
-
-def _same_case(old: Case, new: Case, tolerance: float) -> bool:
-    def agree(first: dict[str, Any], second: dict[str, Any], within: float) -> bool:
-        names = first.keys()
-        return names == second.keys() and all(same(first[n], second[n], within) for n in names)
-
-    return (
-        old.accept.keys() == new.accept.keys()
-        and agree(old.inputs, new.inputs, 1e-9)
-        and agree(old.expected, new.expected, tolerance)
-    )
+    stored = filter(None, map(stored_key, paths))
+    return next((old.variants for old in stored if same_experiment(old, key)), None)
 
 
 def record_variants(key: Key, exercise: Exercise) -> list[Variant]:

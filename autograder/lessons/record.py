@@ -8,12 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from autograder.errors import CourseError
-from autograder.lessons.evidence import (
-    record_sizes,
-    record_variants,
-    stored_variants,
-    variants_digest,
-)
+from autograder.lessons.evidence import code_digest, record_sizes, record_variants, stored_variants
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.helper_calls import record_helper_calls
 from autograder.lessons.imports import imported_by
@@ -65,7 +60,7 @@ def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) 
         points=lesson.points(exercise),
         challenge=exercise.challenge,
         mistakes=[KnownMistake(m.id, m.message, m.symptom) for m in exercise.mistakes],
-        variants_of=variants_digest(exercise),
+        variants_of=code_digest(exercise),
         memory=to_plain(asdict(exercise.memory)) if exercise.memory else {},
         helpers=[helper.name for helper in helpers],
     )

@@ -1,21 +1,13 @@
 """What `build` records in a lesson's folder of keys. All of it goes to students."""
 
-from itertools import repeat
-from typing import Any
-
-import numpy as np
-
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.packages import explained
 from autograder.lessons.practice.recording import recorded_problems
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
+from autograder.lessons.stored_keys import same_key, stored_key
 from autograder.lessons.usable import dropped_questions
-from course_lib.checking import plain
-from course_lib.checking.compare import same
 from course_lib.checking.finding import DROPPED_QUESTIONS
-
-_ROUNDING = 1e-8
 
 
 def record_files(lesson: LessonFolder) -> dict[str, str]:
@@ -31,24 +23,7 @@ def record_files(lesson: LessonFolder) -> dict[str, str]:
 
 
 def _key_text(lesson: LessonFolder, exercise: Exercise) -> str:
-    with explained(lesson.course, f"`{exercise.name}`"):
-        text = record(lesson, exercise).dumps()
     path = lesson.key_folder / f"{exercise.name}.json"
-    stored = path.read_text(encoding="utf-8") if path.exists() else "null"
-    # Another processor or SciPy rounds differently, which is no reason to rewrite a key.
-    precision = max(_ROUNDING, exercise.tolerance / 100)
-    return stored if _alike(plain.loads(stored), plain.loads(text), precision) else text
-
-
-def _alike(old: Any, new: Any, precision: float) -> bool:
-    if isinstance(old, dict) and isinstance(new, dict):
-        settings_agree = old.keys() == new.keys() and old.get("tolerance") == new.get("tolerance")
-        return settings_agree and all(
-            _alike(old[name], new[name], _ROUNDING if name == "inputs" else precision)
-            for name in old
-        )
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_alike, old, new, repeat(precision)))
-    if isinstance(new, np.ndarray | float):
-        return same(old, new, precision)
-    return type(old) is type(new) and old == new
+    with explained(lesson.course, f"`{exercise.name}`"):
+        key, stored = record(lesson, exercise), stored_key(path)
+        return path.read_text(encoding="utf-8") if stored and same_key(stored, key) else key.dumps()

@@ -38,7 +38,8 @@ def problem(
         y = rng.permutation(np.resize(np.arange(C) if classes is None else classes, N))
         scores = X @ W
         leads = (scores[np.arange(N), y, None] - scores)[np.arange(C) != y[:, None]]
-        clear = min(np.abs(leads - 1).min(), np.abs(leads).min()) > 0.002
+        # Leads are whole thousandths. A limit between two is never decided by rounding.
+        clear = min(np.abs(leads - 1).min(), np.abs(leads).min()) > 0.0025
         if clear and len(np.unique(np.digitize(leads, [0, 1]))) == 3:
             return {"W": W, "X": X, "y": y, "reg": round(rng.uniform(0.2, 0.4), 2)}
 

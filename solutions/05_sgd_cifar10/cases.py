@@ -32,7 +32,7 @@ def predict_cases(rng: np.random.Generator) -> Iterator[Case]:
                 W[-1], X[:, -1] = W[-1] + shift, 1
             scores = X @ W
             # No near tie, which rounding could decide; the first and last classes both win.
-            clear = np.diff(np.sort(scores)[:, -2:]).min() > 0.02
+            clear = np.diff(np.sort(scores)[:, -2:]).min() > 0.025
             if clear and {0, C - 1} <= set(scores.argmax(axis=1)):
                 return Case(description, {"W": scale * W, "X": X})
 

@@ -17,7 +17,8 @@ def _problem(N: int, D: int, C: int, reg: float) -> tuple[np.ndarray, np.ndarray
 
     rng = np.random.default_rng([N, D, C])
     X = rng.normal(size=(N, D)).round(1)
-    Y = (X @ rng.normal(size=(D, C)) / D**0.5 + 0.4 * rng.normal(size=(N, C))).round(2)
+    # Not rounded: an error could then be exactly 0, and the processor would decide its sign.
+    Y = X @ rng.normal(size=(D, C)) / D**0.5 + 0.4 * rng.normal(size=(N, C))
 
     def negated_dual(signs: np.ndarray) -> tuple[float, np.ndarray]:
         W = X.T @ signs.reshape(N, C) / (2 * reg * N)

@@ -80,7 +80,7 @@ def _step(rng: Generator, signs: tuple[int, int], stop: tuple[int, bool] | None)
         alpha[3] = round(-y[3] * (alpha[:3] @ y[:3]), 1)
         X = rng.normal(0, 1, (4, 2)).round(1)
         distance = ((X[0] - X[1]) ** 2).sum()
-        if not 0 <= alpha[3] <= C or distance < 0.2 or abs(X[0] @ X[1]) < 0.1:
+        if not 0 <= alpha[3] <= C or distance < 0.2 or abs(X[0] @ X[1]) < 0.105:
             continue
         wanted = reference.wanted_biases(alpha, X @ X.T, y)
         direction = y[:2] * [1, -1] * (wanted[0] - wanted[1]) / distance

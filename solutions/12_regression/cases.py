@@ -165,8 +165,10 @@ def solver_cases(rng: Generator) -> Iterator[Case]:
 
 
 def bias_cases(rng: Generator) -> Iterator[Case]:
-    def case(description: str, problem: Inputs, dust: float = 0, tol: float = 1e-9) -> Case:
-        beta = reference.solve_regression_dual(**problem, tol=tol)
+    def case(description: str, problem: Inputs, dust: float = 0, error: float = 0) -> Case:
+        beta = reference.solve_regression_dual(**problem, tol=1e-9)
+        if error:  # Stopping the solver early would give other pulls on another processor.
+            beta[[beta.argmax(), beta.argmin()]] += [error, -error]
         inputs = {"beta": np.where(beta == 0, dust, beta - np.sign(beta) * abs(dust))} | problem
         floors, ceilings = reference.bias_limits(**inputs)
         low, high = sorted([floors.max(), ceilings.min()])
@@ -178,4 +180,5 @@ def bias_cases(rng: Generator) -> Iterator[Case]:
     for dust in (2e-15, -2e-15):
         problem = _line(rng, [-2, -1, 0, 1, 2], [0, 9, 2, 2.5, 4]) | _settings(1.0, 0.75)
         yield case(f"rounding has moved the pulls by {dust}", problem, dust)
-    yield case("pulls that are optimal to 0.001", _cloud(rng, 6) | _settings(5.0, 0.2), tol=1e-3)
+    rough = _cloud(rng, 6) | _settings(5.0, 0.2)
+    yield case("pulls that are optimal to 0.001", rough, error=-1e-4)

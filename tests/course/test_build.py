@@ -1,4 +1,6 @@
 import json
+import os
+import platform
 import shutil
 
 import nbformat
@@ -43,6 +45,14 @@ def text_of(path):
 
 def test_the_checkout_has_not_drifted(thorough):
     command(Course(PACKAGE_ROOT), "build", "--check", *([] if thorough else ["01"]))
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="It names an x86 processor")
+def test_a_processor_that_rounds_differently_finds_no_drift():
+    """This one has no fused multiply-add, so the solvers break their ties in other ways."""
+    older = os.environ | {"OPENBLAS_CORETYPE": "Sandybridge"}
+    run("autograder", "build", "--check", "05", "08", "12", cwd=PACKAGE_ROOT, env=older)
 
 
 def test_drift_is_reported_and_then_mended_byte_for_byte(course):
