@@ -64,6 +64,9 @@ def _options(
 
 
 def main() -> None:
+    # jsonschema, which nbformat imports, would spend over a second building this optional
+    # package's parsers, for a format that no notebook is checked against.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         # Windows redirects output in an encoding that lacks most of the world's names.
         if isinstance(stream, io.TextIOWrapper):
