@@ -13,6 +13,7 @@ from autograder.gradebook.marks_rubrics import follow_lesson
 from autograder.gradebook.roster import Roster, Student
 from autograder.grading.exercise_result import ExerciseResult
 from autograder.notebooks.lesson import Lesson
+from autograder.notebooks.questions import questions
 from autograder.submissions.credit import Credit, credit
 from autograder.submissions.records import Arrival, Record
 from autograder.submissions.survey import Submission, Survey, survey_submitted
@@ -99,12 +100,13 @@ def read_results(
             names = sorted({*(lessons or handed_in)} & sources.keys())
             entries = {name: read_entries(db, name) for name in names}
             credits = {name: credit(db, roster, survey, name) for name in names}
+    asked = {name: {q.name: q.text for q in questions(sources[name])} for name in names}
 
     def result_of(student: Student, name: str) -> Result:
         credited = credits[name][student.id]
         entry = entries[name].get(credited.holder) if credited.has_work else None
         submission = survey.submissions.get((credited.holder, name)) if credited.has_work else None
-        result = _result(student.id, sources[name], deadlines[name], entry, submission)
+        result = _result(student.id, sources[name], asked[name], deadlines[name], entry, submission)
         return replace(
             _held(result, credited),
             student_name=student.name,
@@ -156,6 +158,7 @@ def _held(result: Result, credited: Credit) -> Result:
 def _result(
     student: str,
     lesson: Lesson,
+    asked: dict[str, str],
     deadline: Deadline,
     entry: GradedWork | None,
     submission: Submission | None,
@@ -181,12 +184,13 @@ def _result(
     details = entry.details
     result = replace(result, notes=(*result.notes, *details["notes"]))
     result = _noted(result, [], details.get("instructor_notes", []))
-    cells = [cell for cell in lesson.cells if cell.is_autograded]
+    # A new cell without points, such as a challenge that an upgrade brings, changes no grade.
+    cells = [c for c in lesson.cells if c.is_autograded and (c.points or details["review"])]
     if any(entry.marks.get(cell.grade_id, Mark()).score is None for cell in cells):
         if details["review"]:
             return _noted(result, details["review"], [])
         return _noted(result, [LESSON_CHANGED], [RUN_GRADE if submission else CHANGED_AND_GONE])
-    return _noted(_scored(result, lesson, entry), [], [] if submission else [GONE])
+    return _noted(_scored(result, lesson, asked, entry), [], [] if submission else [GONE])
 
 
 def _noted(result: Result, notes: list[str], instructor_notes: list[str]) -> Result:
@@ -198,27 +202,29 @@ def _noted(result: Result, notes: list[str], instructor_notes: list[str]) -> Res
     )
 
 
-def _scored(result: Result, lesson: Lesson, entry: GradedWork) -> Result:
+def _scored(result: Result, lesson: Lesson, asked: dict[str, str], entry: GradedWork) -> Result:
     exercises, written, marks, doubts = {}, {}, {}, []
-    for place, cell in enumerate(lesson.cells):
+    for cell in lesson.cells:
         if not cell.has_points:
             continue
-        mark = marks[cell.name] = entry.marks.get(cell.grade_id, Mark())
+        mark = entry.marks.get(cell.grade_id, Mark())
+        if mark.score is None and not cell.points:
+            mark = replace(mark, automatic=0.0)
+        marks[cell.name] = mark
         counted = mark.manual is not None or cell.grade_id not in entry.not_counted
         shared: dict[str, Any] = {
             "name": cell.name,
-            "score": mark.score if cell.points else mark.score or 0.0,
+            "score": mark.score,
             "max_score": cell.points * counted,
             "comment": entry.comments.get(cell.name, ""),
             "counted": counted,
         }
         if cell.is_autograded:
-            saved = entry.details["exercises"].get(cell.name, {})
+            saved = entry.details["exercises"].get(cell.name, {"attempted": bool(mark.score)})
             exercises[cell.name] = ExerciseResult.restore(saved, **shared)
         else:
-            question = cell if cell.flags.get("task") else lesson.cells[max(place - 1, 0)]
             answer = entry.details["answers"].get(cell.grade_id, "")
-            written[cell.name] = WrittenResult(question=question.released, answer=answer, **shared)
+            written[cell.name] = WrittenResult(question=asked[cell.name], answer=answer, **shared)
         if mark.manual is not None and mark.needs_marking:
             doubts.append(
                 f"`{cell.name}` changed after it was marked. "

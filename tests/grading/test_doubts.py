@@ -11,6 +11,7 @@ from autograder.grading.run import grade
 from autograder.lessons.samples import BLANK, new_cell, solved_notebook
 from autograder.notebooks.lesson import Lesson
 from autograder.notebooks.releases import stamp_release
+from autograder.reports.export import as_json
 from tests.grading import courses
 from tests.grading.courses import OWN, RIGHT, edited, graded_cell, own_lesson, results_of, submit
 
@@ -151,6 +152,25 @@ def test_what_is_worth_nothing_waits_for_nobody_and_draws_no_note(course):
     assert standings(course) == {"ann": (3, 3)}
     result = results_of(course, OWN)["ann"]
     assert (result.status, result.notes, result.instructor_notes) == ("graded", (), ())
+
+
+def test_a_new_cell_without_points_holds_no_grade(course):
+    hand_in(course, "ann")
+    grade(course, sandbox=False)
+    courses.write_own_lesson(course, own_lesson(graded_cell("assert 0", "extra", points=0)))
+    result = results_of(course, OWN)["ann"]
+    assert (result.score, result.exercises["extra"].attempted) == (3, False)
+    assert "marker" not in as_json([result])
+
+
+def test_a_question_is_its_text_even_with_code_below_it(course):
+    lesson = own_lesson()
+    lesson["cells"].insert(6, new_cell("double(1) + double(2)"))
+    courses.write_own_lesson(course, lesson)
+    hand_in(course, "ann")
+    grade(course, sandbox=False)
+    question = results_of(course, OWN)["ann"].written["written_why"].question
+    assert question == "Why does doubling keep sums?"
 
 
 def test_each_score_card_of_a_joined_lesson_decides_its_own_part(course):
