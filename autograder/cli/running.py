@@ -1,6 +1,5 @@
 """Commands that run one notebook: here, or on Gradescope."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +25,7 @@ def check(notebook: Annotated[Path, typer.Argument(exists=True, metavar="NOTEBOO
 
         raise typer.Exit(check_folder(notebook, say))
     report, full_marks = check_notebook(notebook)
-    # A redirected console on Windows has no Greek letters.
-    encoding = sys.stdout.encoding or "utf-8"
-    typer.echo(report.encode(encoding, "replace").decode(encoding))
+    typer.echo(report)
     raise typer.Exit(0 if full_marks else 1)
 
 

@@ -17,7 +17,7 @@ LONGEST_MESSAGE = 300
 # One endless function, called from many cells, is not waited for in full each time.
 PATIENT_TIMEOUTS, IMPATIENT_SHARE = 2, 0.2
 IMPORT_SECONDS = 30.0
-IMPORTS = re.compile(r"\bimport ")
+HAS_IMPORT = re.compile(r"\bimport ")
 
 
 class Supervisor:
@@ -92,7 +92,7 @@ class _Progress:
 
     def _seconds_for(self, number: int, statement: Statement) -> float:
         seconds = self._shared.limits.statement_seconds
-        if statement.is_definition and IMPORTS.search(statement.python):
+        if statement.is_definition and HAS_IMPORT.search(statement.python):
             return max(seconds, IMPORT_SECONDS)
         patient = number in self._replies or self._timeouts < PATIENT_TIMEOUTS
         return seconds if patient else seconds * IMPATIENT_SHARE

@@ -22,10 +22,7 @@ def score_notebook(
 
 def check_notebook(path: Path) -> tuple[str, bool]:
     """A report on the visible checks, and whether they all gave full marks."""
-    try:
-        course = Course.find()
-    except CourseError:
-        course = Course.bundled()
+    course = Course.find_or_bundled()
     try:
         notebook = read_notebook(path)
     except UnreadableNotebook as error:

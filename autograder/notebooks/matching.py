@@ -12,7 +12,7 @@ from autograder.notebooks.statements import compiles, statements
 MOST_PIECES = 16
 LONGEST_SPLIT_CELL = 20_000
 INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]+\S")
-DEFINES = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:(?:def|class|import|from) |@)")
+OPENS_ANEW = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:(?:def|class|import|from) |@)")
 # Pressing a digit on a selected cell makes its first line a heading.
 HEADING_BY_ACCIDENT = re.compile(r"\A#{1,6} (?=def )")
 
@@ -114,7 +114,7 @@ def _longest_join(
         if len(source) + len(cell.source) > LONGEST_SPLIT_CELL:
             break
         open_ended = not compiles(source)
-        starts_anew = cell.source.strip() in lesson.source_places or DEFINES.match(cell.source)
+        starts_anew = cell.source.strip() in lesson.source_places or OPENS_ANEW.match(cell.source)
         if starts_anew and not open_ended:
             break
         fragment = open_ended or not compiles(cell.source)

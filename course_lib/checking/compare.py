@@ -29,7 +29,7 @@ class Fault:
     detail: str = ""
 
 
-def yours(aspect: str) -> str:
+def subject_for(aspect: str) -> str:
     """The subject of a sentence, in the singular."""
     return f"Your result for the {aspect}" if _PLURAL.match(aspect) else f"Your {aspect}"
 
@@ -87,14 +87,14 @@ def compare(
     wrong = wrong_entries(got, target, tolerance)
     if not wrong.any():
         return None
-    text = f"{yours(aspect)} {_describe_difference(got, target, wrong, tolerance)}."
+    text = f"{subject_for(aspect)} {_describe_difference(got, target, wrong, tolerance)}."
     return Fault(aspect, text, expected=target, got=got, wrong_entries=wrong)
 
 
 def describe_form(aspect: str, value: Any, shape: tuple[int, ...]) -> str:
     """Says why `value` is not an array of `shape`."""
     wanted = f"an array of shape {shape}" if shape else "a single number"
-    array, subject = as_numbers(value), yours(aspect)
+    array, subject = as_numbers(value), subject_for(aspect)
     if value is None:
         return f"{subject} is `None`, but should be {wanted}. Is a `return` missing?"
     if array is None:

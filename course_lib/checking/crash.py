@@ -67,32 +67,15 @@ def signature(error: dict[str, Any]) -> str:
 
 def _scene(error: BaseException, step: TracebackType) -> dict[str, Any]:
     frame = step.tb_frame
-    steps = [s for s in _instructions(frame.f_code) if s.offset <= step.tb_lasti]
-    tops = [top for top in tree_of(frame.f_code).body if top.lineno <= step.tb_lineno]
-    nodes = [n for top in tops[-1:] for n in ast.walk(top) if isinstance(n, ast.expr | ast.stmt)]
-    # `walk` goes from the outside in, so the last node that fits is the innermost.
-    around = [n for n in nodes if n.lineno <= step.tb_lineno <= (n.end_lineno or 0)]
-    statements = [node for node in around if isinstance(node, ast.stmt)]
-    if not statements:
+    instruction = [s for s in _instructions(frame.f_code) if s.offset <= step.tb_lasti][-1]
+    at = instruction.positions or dis.Positions()
+    if not (place := _place(tree_of(frame.f_code), step.tb_lineno, at)):
         return {}
-    at = steps[-1].positions or dis.Positions()
-    end = (at.end_lineno, at.end_col_offset)
-    ending = [node for node in nodes if (node.end_lineno, node.end_col_offset) == end]
-    exact = [
-        node for node in ending if (node.lineno, node.col_offset) == (at.lineno, at.col_offset)
-    ]
-    # A method call that spans lines is placed at the method's name.
-    failed = (exact or [node for node in ending if isinstance(node, ast.Call)] or statements)[-1]
-
-    # A line can hold several statements.
-    statement = [node for node in statements if failed in ast.walk(node)] or statements
-
-    # What the line assigns to still holds an earlier value, which would only mislead.
-    names = [n for n in around if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
-    values = [_value(node, frame) for node in sorted(names, key=lambda node: node.col_offset)]
+    failed, statement, names = place
+    values = [_value(node, frame) for node in names]
     known = {value["code"]: value for value in values if value and value["kind"] != "other"}
     scene: dict[str, Any] = {"values": list(known.values())[:MOST_VALUES], "position": list(at)}
-    if found := _operation(error, steps[-1].opname, failed, statement[-1], frame):
+    if found := _operation(error, instruction.opname, failed, statement, frame):
         operands = [_value(node, frame) for node in found[1][:MOST_VALUES]]
         if all(operands):
             scene |= {"operation": found[0], "operands": operands}
@@ -102,6 +85,30 @@ def _scene(error: BaseException, step: TracebackType) -> dict[str, Any]:
 @lru_cache(maxsize=16)
 def _instructions(code: CodeType) -> list[dis.Instruction]:
     return list(dis.get_instructions(code))
+
+
+@lru_cache(maxsize=16)
+def _place(
+    tree: ast.Module, line: int, at: dis.Positions
+) -> tuple[ast.AST, ast.stmt, list[ast.Name]] | None:
+    """The node that failed, its statement, and the names that its line reads."""
+    tops = [top for top in tree.body if top.lineno <= line]
+    nodes = [n for top in tops[-1:] for n in ast.walk(top) if isinstance(n, ast.expr | ast.stmt)]
+    # `walk` goes from the outside in, so the last node that fits is the innermost.
+    around = [n for n in nodes if n.lineno <= line <= (n.end_lineno or 0)]
+    statements = [node for node in around if isinstance(node, ast.stmt)]
+    if not statements:
+        return None
+    end = (at.end_lineno, at.end_col_offset)
+    ending = [node for node in nodes if (node.end_lineno, node.end_col_offset) == end]
+    exact = [n for n in ending if (n.lineno, n.col_offset) == (at.lineno, at.col_offset)]
+    # A method call that spans lines is placed at the method's name.
+    failed = (exact or [node for node in ending if isinstance(node, ast.Call)] or statements)[-1]
+    # A line can hold several statements.
+    statement = ([node for node in statements if failed in ast.walk(node)] or statements)[-1]
+    # What the line assigns to still holds an earlier value, which would only mislead.
+    names = [n for n in around if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    return failed, statement, sorted(names, key=lambda node: node.col_offset)
 
 
 def _operation(

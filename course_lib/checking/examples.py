@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course_lib.checking.compare import Fault, yours
+from course_lib.checking.compare import Fault, subject_for
 from course_lib.checking.diagnose import Finding, Run
 from course_lib.checking.key import Key
 from course_lib.checking.report import Example
@@ -51,5 +51,5 @@ def _example(key: Key, run: Run, index: int) -> Example:
         return Example(case.description, False, distinct, crashed, case.inputs, printed)
     if not crashed:
         aspects = dict.fromkeys(fault.aspect for fault in distinct)
-        distinct = [Fault(aspect, f"{yours(aspect)} is wrong.") for aspect in aspects]
+        distinct = [Fault(aspect, f"{subject_for(aspect)} is wrong.") for aspect in aspects]
     return Example(case.description, True, distinct, crashed)

@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking.compare import Fault
-from course_lib.checking.conduct import BORROWS, CHANGES_INPUTS, LOOPS, SHARE_KEPT, misconduct
+from course_lib.checking.conduct import SHARE_KEPT, misconduct
 from course_lib.checking.crash_text import MALFORMED, OUT_OF_TIME, UNCALLABLE, error_text, listed
 from course_lib.checking.diagnose import Finding, Run, diagnose
 from course_lib.checking.examples import choose_examples
 from course_lib.checking.key import Case, Key
 from course_lib.checking.report import Report
 from course_lib.checking.rule import Rule, load_rule
-
-__all__ = ["BORROWS", "CHANGES_INPUTS", "LOOPS", "case_faults", "judge"]
 
 _UNREADABLE = (AttributeError, TypeError, ValueError, LookupError, ArithmeticError)
 

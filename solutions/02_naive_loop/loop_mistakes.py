@@ -1,6 +1,6 @@
 """The mistakes in `svm_loss_naive` that come from its loops."""
 
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 
 from .loss_mistakes import rare, slip
 

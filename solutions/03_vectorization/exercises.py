@@ -1,7 +1,7 @@
 """The exercises of lesson 03."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS, LOOPS
+from course_lib.checking.conduct import CHANGES_INPUTS, LOOPS
 from course_lib.checking.rules.naive_loop import LossAndGradient
 from course_lib.reference import vectorization as reference
 

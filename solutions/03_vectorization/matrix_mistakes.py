@@ -1,6 +1,6 @@
 """The mistakes in `svm_loss_vectorized` that come from its matrices."""
 
-from course_lib.checking.judge import LOOPS
+from course_lib.checking.conduct import LOOPS
 
 from ..naive_loop.loss_mistakes import rare, slip
 

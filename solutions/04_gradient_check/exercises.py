@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 from course_lib.checking.rules import gradient_check as rules
 from course_lib.reference import gradient_check as reference
 

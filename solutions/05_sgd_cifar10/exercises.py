@@ -1,7 +1,7 @@
 """The exercises of lesson 05."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 from course_lib.checking.rules.sgd_cifar10 import BATCHES, LOSSES, UPDATE, Descent
 from course_lib.reference import sgd_cifar10 as reference
 

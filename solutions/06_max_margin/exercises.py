@@ -1,7 +1,7 @@
 """The exercises of lesson 06."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import BORROWS, CHANGES_INPUTS
+from course_lib.checking.conduct import BORROWS, CHANGES_INPUTS
 from course_lib.checking.rules import max_margin as rules
 from course_lib.reference import max_margin as reference
 

@@ -1,7 +1,7 @@
 """The exercises of lesson 07."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 from course_lib.reference import lagrangian_kkt as reference
 
 from . import cases

@@ -1,7 +1,7 @@
 """The exercises of lesson 08."""
 
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 from course_lib.checking.rules.dual_solver import FLOAT_INDEX, Indices, PairStep
 from course_lib.reference import dual_solver as reference
 

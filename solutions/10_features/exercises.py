@@ -3,7 +3,7 @@
 from functools import partial
 
 from autograder.lessons.spec import Exercise, Memory, Mistake, Part, prediction
-from course_lib.checking.judge import CHANGES_INPUTS
+from course_lib.checking.conduct import CHANGES_INPUTS
 from course_lib.checking.rules.features import DIRECTIONS, ONE_PER_PATCH, SCALES, Whitening
 from course_lib.reference import features as reference
 

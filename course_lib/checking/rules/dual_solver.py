@@ -78,14 +78,18 @@ class OptimalMultipliers(Solver):
             yield Fault(aspect, describe_form("alpha", outputs.get("alpha"), y.shape))
         elif problem := _problem(alpha, case.expected["alpha"], K * np.outer(y, y), y, C, tol):
             symptom, text = problem
-            found = np.array2string(alpha, precision=4, separator=", ", suppress_small=True)
-            yield Fault(aspect, f"Your alpha is `{' '.join(found.split())}`. {text}", symptom)
+            yield Fault(aspect, f"Your alpha is {in_one_line(alpha)}. {text}", symptom)
 
     def error_faults(
         self, case: Case, error: dict[str, Any], text: str, aspects: list[str]
     ) -> Iterator[Fault]:
         gives_up = error["type"] == "RuntimeError" and error.get("operation") == RAISE
         return (Fault(aspect, text, "gives_up" * gives_up) for aspect in aspects)
+
+
+def in_one_line(values: np.ndarray) -> str:
+    text = np.array2string(values, precision=4, separator=", ", suppress_small=True)
+    return f"`{' '.join(text.split())}`"
 
 
 def _problem(

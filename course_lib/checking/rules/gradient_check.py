@@ -24,18 +24,22 @@ FUNCTIONS: dict[str, Callable[[np.ndarray], Any]] = {
 }
 
 
+def shaped_like(x: np.ndarray, point: Any) -> np.ndarray:
+    """What an answer gives `f`, if `f` can take it."""
+    if np.shape(point) != x.shape:
+        raise Malformed(
+            f"`f` takes a whole array shaped like `x`, {x.shape}, but your function gave it shape "
+            f"{np.shape(point)}."
+        )
+    return np.asarray(point)
+
+
 def _function_of(inputs: dict[str, Any], calls: list[None]) -> Callable[[Any], Any]:
     """The case's function, which insists on the shape of x and adds to `calls` when called."""
 
     def f(point: Any) -> Any:
         calls.append(None)
-        point = np.asarray(point)
-        if point.shape != inputs["x"].shape:
-            raise Malformed(
-                f"`f` takes a whole array shaped like `x`, {inputs['x'].shape}, but your "
-                f"function gave it shape {point.shape}."
-            )
-        return FUNCTIONS[inputs["f"]](point)
+        return FUNCTIONS[inputs["f"]](shaped_like(inputs["x"], point))
 
     return f
 

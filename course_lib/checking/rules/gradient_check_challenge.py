@@ -8,6 +8,7 @@ import numpy as np
 from course_lib.checking.compare import Fault, same
 from course_lib.checking.key import Case
 from course_lib.checking.rule import Malformed, Rule
+from course_lib.checking.rules.gradient_check import shaped_like
 
 # Inputs are plain data, so a case names its function by the formula that a report shows.
 HINGES = "sum(max(0, A @ x.ravel() + b)) + bend * sum(x**2)"
@@ -19,12 +20,7 @@ class Verdict(Rule):
         x = inputs["x"]
 
         def f(point: Any) -> float:
-            if np.shape(point) != x.shape:
-                raise Malformed(
-                    f"`f` takes a whole array shaped like `x`, {x.shape}, but your function gave "
-                    f"it shape {np.shape(point)}."
-                )
-            flat = np.ravel(point)
+            flat = shaped_like(x, point).ravel()
             hinges = (inputs["A"] @ flat + inputs["b"]).clip(0)
             return float(hinges.sum() + inputs["bend"] * flat @ flat)
 

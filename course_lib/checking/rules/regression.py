@@ -15,6 +15,7 @@ from course_lib.checking.rules.dual_solver import (
     PRECISE,
     OptimalMultipliers,
     crossed_line,
+    in_one_line,
 )
 
 FREE, CAPPED = "solution below the cap", "capped solution"
@@ -54,8 +55,7 @@ class OptimalPulls(OptimalMultipliers):
             yield Fault(aspect, describe_form("beta", outputs.get("beta"), best.shape))
         elif problem := _problem(beta, best, case.inputs, tol):
             symptom, text = problem
-            found = np.array2string(beta, precision=4, separator=", ", suppress_small=True)
-            yield Fault(aspect, f"Your beta is `{' '.join(found.split())}`. {text}", symptom)
+            yield Fault(aspect, f"Your beta is {in_one_line(beta)}. {text}", symptom)
 
 
 def _problem(
