@@ -56,12 +56,15 @@ class Edition:
         return None if any(grade_id in origin.grade_ids for origin in origins) else False
 
 
-def stamp_release(course: Course, lesson: str, document: dict[str, Any]) -> None:
-    """Call this on a new release before it replaces the old one."""
+def stamp_release(
+    course: Course, lesson: str, document: dict[str, Any], *, remember: bool = True
+) -> None:
+    """Call this on a new release before it replaces the old one. A trial is not to `remember`."""
     cells = [LessonCell.parse(cell, read_settings(course)) for cell in document["cells"]]
     graded = [cell.grade_id for cell in cells if cell.has_points]
     document["metadata"][STAMP] = {"graded_cells": graded}
-    _remember(course, lesson, [*_known(course, lesson), Edition.released_from(cells, graded)])
+    if remember:
+        _remember(course, lesson, [*_known(course, lesson), Edition.released_from(cells, graded)])
 
 
 def releases_of(course: Course, lesson: Lesson) -> list[Edition]:

@@ -79,7 +79,7 @@ class Key:
     challenge: bool
     mistakes: list[KnownMistake] = field(default_factory=list)
     variants: list[Variant] = field(default_factory=list)
-    # A digest of the code that the variants were made from.
+    # A digest of the code that the results were made from.
     variants_of: str = ""
     # By mistake: expressions that may stand in for a size, and that size in each visible case.
     sizes: dict[str, dict[str, Any]] = field(default_factory=dict)
