@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib import display
-from course_lib.checking.finding import lessons_meant, problem_files
+from course_lib.checking.finding import lesson_names, lessons_meant, problem_files
 from course_lib.checking.problem import SetProblem
 
 
@@ -24,12 +24,15 @@ class Practice:
         self._random = random.SystemRandom()
 
     def __call__(self, lesson: str | int = "", title: str = "") -> None:
-        files = problem_files()
-        meant = lessons_meant(str(lesson).strip(), list(files)) if lesson else list(files)
+        files, typed = problem_files(), str(lesson).strip()
+        meant = lessons_meant(typed, list(files)) if lesson else list(files)
         if len(meant) != 1:
             listed = ", ".join(f'`practice("{name.partition("_")[0]}")`' for name in files)
-            advice = f"Run one of {listed}." if files else "This lesson has none."
-            display.note("Which lesson's problems?", advice)
+            advice = f"Run one of {listed}." if files else ""
+            heading = "Which lesson's problems?"
+            if not files or (not meant and lessons_meant(typed, lesson_names())):
+                heading = "This lesson has no problems for pencil and paper."
+            display.note(heading, advice)
             return
         (name,) = meant
         problem = self._next(files[name], title.casefold())

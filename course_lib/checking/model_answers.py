@@ -67,6 +67,12 @@ def solution(exercise: Any = "") -> None:
 
 def _show_code(folder: Path, cell: Cell, names: Mapping[str, Any]) -> None:
     name = files.grade_id(cell)
+    if name not in names:
+        return display.note(
+            "Run your attempt first.",
+            f"`{name}` is not defined yet. A notebook that is opened anew has run none of its "
+            "cells. Once you have had a go at it, run its cell, and then this one.",
+        )
     if not _is_attempted(name, names):
         return display.note(
             "Have a go first.",
@@ -85,9 +91,9 @@ def _show_code(folder: Path, cell: Cell, names: Mapping[str, Any]) -> None:
 
 def _is_attempted(name: str, names: Mapping[str, Any]) -> bool:
     if name not in exercise_names():
-        return name in names  # Tested by assertions, so there is no check to ask.
+        return True  # Tested by assertions, so there is no check to ask.
     key = visible_key(name)
-    return name in names and judge(key, observe(key.task(), names)).attempted
+    return judge(key, observe(key.task(), names)).attempted
 
 
 def explanation(folder: Path, name: str) -> str:

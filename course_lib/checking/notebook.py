@@ -9,6 +9,7 @@ from typing import Any
 
 from course_lib import display
 from course_lib.checking import carry
+from course_lib.checking import lesson_files as files
 from course_lib.checking.crash_text import listed
 from course_lib.checking.earlier import obstacle
 from course_lib.checking.finding import (
@@ -24,6 +25,7 @@ from course_lib.checking.model_answers import solutions_allowed
 from course_lib.checking.observe import observe
 from course_lib.checking.report import MARKS, RIGHT, Report
 from course_lib.checking.tidy import put_back, tidied
+from course_lib.checking.unrun import refusal
 from course_lib.checking.waiting import SOLVERS, let_cells_wait
 
 
@@ -69,6 +71,9 @@ def check(exercise: str | Callable[..., Any] = "") -> Report:
     if callable(exercise):
         names = getattr(inspect.unwrap(exercise), "__globals__", names) | {name: exercise}
     report = check_with_helpers(visible_key, name, names)
+    if refused := refusal(name, names):
+        older = ["This result is for the version before it.", *report.messages]
+        report.messages = [refused, *older] if report.attempted else [refused]
     if os.environ.get("NBGRADER_EXECUTION") == "validate" and report.score < report.max_score:
         # Validate shows what a cell wrote here. Failing that, it calls any score "partial credit".
         print(report.text(), file=sys.stderr)
@@ -123,6 +128,7 @@ def score_card(lesson: str | int = "") -> None:
     display.note(
         f"{score:g} of {maximum:g} autograded points",
         *map(_card_line, reports),
+        *filter(None, (refusal(report.name, names) for report in reports)),
         "Grading also tries cases that you cannot see here, and a person marks written answers.",
         tone=display.GOOD if score == maximum > 0 else display.NEUTRAL,
     )
@@ -139,18 +145,18 @@ def _card_line(report: Report) -> str:
 
 
 def _exercise_name(exercise: Any, names: Mapping[str, Any], command: str) -> str:
-    known = exercise_names()
-    typed = getattr(exercise, "__name__", exercise)
-    typed = typed.strip().removesuffix("()") if isinstance(typed, str) else ""
+    known, typed = exercise_names(), files.typed_name(exercise)
     if typed in known:
         return typed
-    here = [name for name in names if name in known] or known
+    lesson = files.lesson_of(files.originals(), files.last_save(names), names)
+    here = [name for name in (files.answer_cells(lesson) if lesson else names) if name in known]
+    here = here or known
     close = [name for name in here if typed.lower() in name] if typed else []
-    choices = (close or get_close_matches(typed, here) or here)[:8]
+    choices = (close or get_close_matches(typed, here) or here)[:12]
     calls = ", ".join(f'`{command}("{name}")`' for name in choices)
-    problem = (
-        f"There is no exercise `{typed}`." if typed else "An exercise goes by its function's name."
-    )
+    problem = "An exercise goes by its function's name."
+    if typed.isidentifier():
+        problem = f"There is no exercise `{typed}`."
     raise UnknownName(f"{problem} Choose from {calls}.")
 
 

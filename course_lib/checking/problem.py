@@ -53,7 +53,7 @@ class SetProblem:
         if self.choices:
             return f'a letter from "a" to "{ascii_lowercase[len(self.choices) - 1]}"'
         if isinstance(self.answer, list):
-            return 'several numbers with commas between them, as in "2, -1/4"'
+            return 'several numbers separated by commas, as in "2, -1/4"'
         return 'one number, such as "-5", "0.25" or "1/8"'
 
     def _read(self, typed: Any) -> Value | None:

@@ -91,7 +91,10 @@ def _give(cell: Cell) -> None:
     if files.label(cell).get("solution") and cell["cell_type"] != "code":
         steps.append("A written answer belongs directly under its question.")
     elif files.label(cell).get("solution"):
-        steps.append("If two cells define the function, the one that ran last counts. Keep one.")
+        steps.append(
+            "If the exercise's own cell is still there, copy the text into it and delete the new "
+            "one. Of two cells that define a function, the one that ran last counts."
+        )
     body = [*map(display.paragraph, steps), f"<pre>{escape(text)}</pre>"]
     display.publish(
         {

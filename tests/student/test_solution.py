@@ -16,7 +16,7 @@ ASK = 'solution("add_bias_column")'
 
 
 def test_the_answer_comes_after_an_attempt(notebook, run):
-    assert "Have a go" in run(ASK)
+    assert "Run your attempt first" in run(ASK)
     assert "Have a go" in run(source(cell(release(), "add_bias_column")), ASK)
     shown = run(WRONG, ASK)
     assert "np.hstack([X, ones])" in shown and "Why it works" in shown and "SOLUTION" not in shown
