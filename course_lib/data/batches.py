@@ -47,7 +47,7 @@ def read_batches(source: Path) -> Iterator[tuple[str, np.ndarray]]:
         reason = str(why).partition("\n")[0].rstrip(":")
         raise DataError(
             f"{source} is not a whole copy of CIFAR-10: {reason}. "
-            "Replace it, or remove it and run `svm-course data`."
+            "Replace it, or remove it to have a whole one downloaded."
         ) from why
 
 

@@ -77,12 +77,12 @@ def cached_copy() -> Path:
             raise DataError(f"{failed}: what arrived has the wrong checksum. {remedy}") from why
         except OSError as why:
             raise DataError(f"{failed}: {_in_brief(why)}. {remedy}") from why
-        return install(Path(archive))
+        return install(archive)
 
 
-def install(path: Path) -> Path:
+def install(path: str | os.PathLike[str]) -> Path:
     """Stores the copy at `path` in the data folder, in the form that loads fastest."""
-    source = _require_copy(path)
+    source = _require_copy(Path(path))
     cache = data_folder() / CACHE_NAME
     with _draft_folder() as draft:
         staged = draft / CACHE_NAME

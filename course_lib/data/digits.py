@@ -3,11 +3,9 @@
 The images are from E. Alpaydin and C. Kaynak's optical digits, in the UCI repository.
 """
 
-import html
-from dataclasses import dataclass
-
 import numpy as np
 
+from course_lib import display
 from course_lib.data.cifar10 import load_cifar10
 from course_lib.data.dataset import DataError, Dataset
 
@@ -34,25 +32,12 @@ def load_cifar10_or_digits() -> Dataset:
     try:
         return load_cifar10()
     except DataError as error:
-        from IPython.display import display
-
-        display(_Banner(str(error)))
-        return load_digits()
-
-
-@dataclass(repr=False)
-class _Banner:
-    reason: str
-    headline = "No CIFAR-10: carrying on with scikit-learn's digits."
-    consequence = "Then run the notebook again. Your points are the same either way."
-
-    def __repr__(self) -> str:
-        return f"{self.headline}\n{self.reason}\n{self.consequence}"
-
-    def _repr_html_(self) -> str:
-        return (
-            '<div role="alert" style="border-left: 5px solid #e69f00; padding: 0.6em 1em; '
-            'background: rgba(230, 159, 0, 0.15); overflow-wrap: anywhere">'
-            f"<strong>{self.headline}</strong><br>{html.escape(self.reason)} "
-            f"{self.consequence}</div>"
+        display.note(
+            "No CIFAR-10: carrying on with scikit-learn's digits.",
+            str(error),
+            "If you have a copy, as a folder or an archive, you can instead run this once, with "
+            'its path: `from course_lib.data.cifar10 import install; install(r"PATH")`',
+            "Then run the notebook again. Your points are the same either way.",
+            tone=display.WARNING,
         )
+        return load_digits()

@@ -2,6 +2,7 @@ import dataclasses
 import functools
 import os
 import pickle
+import re
 import shutil
 import struct
 import subprocess
@@ -116,11 +117,14 @@ def test_without_data_it_raises_and_writes_nothing(cache):
     assert not cache.exists()
 
 
-def test_lessons_get_digits_under_a_banner(cache, capsys):
+def test_lessons_get_digits_under_a_banner_whose_remedy_works(miniature, cache, tmp_path, capsys):
     data = load_cifar10_or_digits()
     assert data.name == "digits"
     banner = capsys.readouterr().out
     assert "digits" in banner and "SVM_COURSE_DATA" in banner
+    miniature.binary(tmp_path / "a gift")
+    exec(re.findall(r"`(from [^`]+)`", banner)[0].replace("PATH", str(tmp_path / "a gift")))
+    miniature.assert_is(load_cifar10_or_digits())
 
 
 def test_lessons_get_cifar10_without_a_banner(miniature, cache, capsys):
