@@ -61,4 +61,6 @@ def _check(course: Course, lesson: Lesson, rebuilt: Rebuilt) -> tuple[int | None
     text = f"{score:g} of {most:g} autograded points on the visible checks"
     if wrong := [r.name for r in results if r.attempted and r.score < r.max_score]:
         text += f". Not right yet: {', '.join(wrong)}"
+    if blank := [r.name for r in results if not r.attempted and r.max_score]:
+        text += f". Not attempted: {', '.join(blank)}"
     return (FULL_MARKS if score == most else BELOW), text

@@ -11,6 +11,8 @@ from autograder.student.front_page import ADDRESS, add_front_page
 
 _OPTIONS = [
     f"--LabApp.default_url=/{ADDRESS}",
+    # The server's log would push what `start` says off the screen.
+    "--Application.log_level=WARN",
     # The course's page asks JupyterLab to go to a cell.
     "--LabApp.expose_app_in_browser=True",
     # The extension catalogue is on the network, which the course does not need.

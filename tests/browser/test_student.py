@@ -7,6 +7,19 @@ from autograder.student.work_folder import copy_lessons
 from tests.student.notebooks import RIGHT, edit
 
 ANSWER = "def add_bias_column(X): return np.c_[{}]"
+# A busy machine, in short: JupyterLab has no idle time in which to add cells to the page, and its
+# wait of ten seconds for the chosen one runs out.
+BUSY = """{
+  const [idle, later] = [requestIdleCallback, setTimeout];
+  let chosen = Infinity;
+  window.setTimeout = (work, delay, ...rest) => later(work, delay === 10000 ? 50 : delay, ...rest);
+  window.requestIdleCallback = (...all) => {
+    const notebook = window.jupyterapp?.shell.currentWidget?.content;
+    if (notebook?.activeCellIndex > 0) chosen = Math.min(chosen, Date.now());
+    const busy = notebook?.widgets?.length && Date.now() < chosen + 4000;
+    return busy ? later(() => requestIdleCallback(...all), 100) : idle(...all);
+  };
+}"""
 
 
 def cell_with(page, text):
@@ -42,12 +55,14 @@ def follow(front, link):
 def test_going_on_and_restoring(page, serve, tmp_path):
     notebook = copy_lessons(tmp_path / "work")[0]
     edit(notebook, add_bias_column=RIGHT, l2_penalty=None)
+    page.context.add_init_script(BUSY)
     page.goto(serve("autograder", "start", "--no-browser", "work", cwd=tmp_path))
     row = page.locator("[data-lesson]").first
     expect(row).to_contain_text("1 of 5 pass")
 
     lab = follow(page, "Go on")
     expect(lab.locator(".jp-Cell.jp-mod-active")).to_contain_text("def hinge_loss_single")
+    expect(lab.get_by_role("heading", name="Exercise 2")).to_be_in_viewport()
     expect(lab.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
     expect(lab.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
     row.get_by_role("button", name="Put back").click()

@@ -102,11 +102,11 @@ def test_check_takes_a_folder(notebook, tmp_path):
     shutil.copy(notebook, folder / "mine.ipynb")
     (folder / "scratch.ipynb").write_text('{"cells": []}')
     assert command("check", folder).exit_code == 0
-    edit(folder / "mine.ipynb", add_bias_column=WRONG)
+    edit(folder / "mine.ipynb", add_bias_column=WRONG, l2_penalty=None)
     shutil.copy(notebook.with_stem("02_naive_loop"), folder)
     result = command("check", folder)
     assert result.exit_code == 1
-    assert "Not right yet: add_bias_column" in result.output
+    assert "Not right yet: add_bias_column. Not attempted: l2_penalty\n" in result.output
     assert "no exercise attempted" in result.output
     (folder / "mine.ipynb").write_text("{")
     assert command("check", folder).exit_code == 2

@@ -55,10 +55,19 @@ async function openLesson(event) {
   const index = panel.content.widgets.findIndex((cell) => cell.model.id === id);
   if (index < 0) return;
   panel.content.activeCellIndex = index;
-  // The cells above change height as their mathematics is drawn.
-  for (let pass = 0; pass < 2; pass++) {
-    await panel.content.scrollToItem(index, "center").catch(() => {});
+  await reveal(panel.content, index);
+}
+
+// JupyterLab adds cells to the page when it has time, and waits ten seconds at most for one.
+// Those above then change height as their mathematics is drawn, so the cell is found twice.
+async function reveal(notebook, index) {
+  const [above, node] = [Math.max(index - 1, 0), index].map((i) => notebook.widgets[i].node);
+  for (let tries = 0, found = 0; tries < 240 && found < 2; tries++) {
+    if (notebook.isDisposed || notebook.activeCellIndex !== index) return;
+    notebook.scrollToItem(index, "center").catch(() => {});
     await pause(500);
+    const [cell, view] = [node, notebook.node].map((each) => each.getBoundingClientRect());
+    if (above.isConnected && cell.bottom > view.top && cell.top < view.bottom) found++;
   }
 }
 
