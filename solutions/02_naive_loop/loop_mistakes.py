@@ -2,9 +2,9 @@
 
 from course_lib.checking.conduct import CHANGES_INPUTS
 
-from .loss_mistakes import rare, slip
+from .loss_mistakes import TOTAL, rare, slip
 
-_SHARES, _TOTAL = "np.ones(N), np.ones(N)", "total = pushes - pulls"
+_SHARES = "np.ones(N), np.ones(N)"
 
 
 def _shares(share: str) -> list[dict[str, str]]:
@@ -24,7 +24,7 @@ def _in_turn(
         f"        {rival}; {true_class}",
         f"    {afterwards}",
     ]
-    return {_TOTAL: "\n    ".join(lines)}
+    return {TOTAL: "\n    ".join(lines)}
 
 
 _ADD, _SET = "total[:, j] += x", "total[:, j] = x"

@@ -30,6 +30,7 @@ IN_FULL = """
     slope = 2 * reg * W
     return data_loss + penalty, data_gradient + slope
 """
+TOTAL = "total = pushes - pulls"
 KINK_MESSAGE = (
     "You go wrong only where a shortfall is exactly 0. Such a rival may count as a violation or "
     "not, but its own entry and the true class's must agree. Is there a `>` in one place and a "

@@ -28,22 +28,10 @@ _TRUE_CLASS_SCORES = Exercise(
             "each label with its own row number.",
             body="return scores[:, y]",
         ),
+        Mistake("labels_pick_rows", shared.LABELS_PICK_ROWS, body="return scores[y]"),
+        Mistake("rows_miscounted", shared.ROWS_MISCOUNTED, edits={"len(y)": "scores.shape[1]"}),
         Mistake(
-            "labels_pick_rows",
-            "The labels act as row numbers here. Rows are samples, and a label names a column.",
-            body="return scores[y]",
-        ),
-        Mistake(
-            "rows_miscounted",
-            "The arrays in your index differ in length, so they cannot be paired off. You need "
-            "one row number for each sample.",
-            edits={"len(y)": "scores.shape[1]"},
-        ),
-        Mistake(
-            "indices_swapped",
-            "Rows and columns are the wrong way round where entries are picked by label. A "
-            "sample's number is its row, and its label is the column.",
-            body="return scores[y, np.arange(len(y))]",
+            "indices_swapped", shared.INDICES_SWAPPED, body="return scores[y, np.arange(len(y))]"
         ),
         Mistake(
             "highest_score",
@@ -102,11 +90,7 @@ _MARGIN_MATRIX = Exercise(
         "them can also write to the same places in another matrix.",
     ],
     mistakes=[
-        Mistake(
-            "true_scores_as_row",
-            shared.AS_ROW,
-            edits={"[:, None]": ""},
-        ),
+        Mistake("true_scores_as_row", shared.AS_ROW, edits={"[:, None]": ""}),
         Mistake(
             "true_class_costs_one",
             "Every true class holds a 1, which is what comparing its score with itself gives. It "
@@ -140,16 +124,8 @@ _MARGIN_MATRIX = Exercise(
             "grow with the rival's score.",
             edits={"scores - true": "-scores + true"},
         ),
-        Mistake(
-            "max_for_maximum",
-            shared.NUMPY_MAX,
-            edits={"np.maximum": "np.max"},
-        ),
-        Mistake(
-            "array_as_one_truth",
-            shared.ONE_TRUTH,
-            edits={"np.maximum": "max"},
-        ),
+        Mistake("max_for_maximum", shared.NUMPY_MAX, edits={"np.maximum": "np.max"}),
+        Mistake("array_as_one_truth", shared.ONE_TRUTH, edits={"np.maximum": "max"}),
         Mistake(
             "axis_for_floor",
             "An array with one entry per class is indexed as if it were the whole matrix. Has a "
@@ -198,16 +174,8 @@ _COEFFICIENT_MATRIX = Exercise(
             shared.COUNTS_IN_A_COLUMN,
             edits={"axis=1": "axis=1, keepdims=True"},
         ),
-        Mistake(
-            "counted_down_columns",
-            shared.COUNTS_PER_CLASS,
-            edits={"axis=1": "axis=0"},
-        ),
-        Mistake(
-            "counted_over_batch",
-            shared.WHOLE_BATCH,
-            edits={"axis=1": ""},
-        ),
+        Mistake("counted_down_columns", shared.COUNTS_PER_CLASS, edits={"axis=1": "axis=0"}),
+        Mistake("counted_over_batch", shared.WHOLE_BATCH, edits={"axis=1": ""}),
         Mistake(
             "true_class_once",
             "The true class gets −1 whatever happens. It should lose 1 for each violation.",

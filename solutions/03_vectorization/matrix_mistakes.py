@@ -2,7 +2,7 @@
 
 from course_lib.checking.conduct import LOOPS
 
-from ..naive_loop.loss_mistakes import rare, slip
+from ..naive_loop.loss_mistakes import TOTAL, rare, slip
 
 # These are made in the single steps, and again when the whole loss is written in one piece.
 AS_ROW = (
@@ -37,13 +37,22 @@ COUNTS_IN_A_COLUMN = (
     "A column, (N, 1), is written where a flat array belongs. Two index arrays pick out shape "
     "(N,), so what you write there must be flat too."
 )
-
-_TOTAL = "total = pushes - pulls"
+LABELS_PICK_ROWS = (
+    "The labels are used as row numbers. Rows are samples, and a label names a column."
+)
+INDICES_SWAPPED = (
+    "Rows and columns are the wrong way round where entries are picked by label. A sample's "
+    "number is its row, and its label is the column."
+)
+ROWS_MISCOUNTED = (
+    "The arrays in your index differ in length, so they cannot be paired off. You need one "
+    "row number for each sample."
+)
 
 
 def _written(statement: str) -> dict[str, str]:
     """The edit that puts the counts into the coefficient matrix `A` with this statement."""
-    return {_TOTAL: f"A = marks.copy(); {statement}; total = samples @ A"}
+    return {TOTAL: f"A = marks.copy(); {statement}; total = samples @ A"}
 
 
 MATRIX_MISTAKES = [
@@ -63,20 +72,14 @@ MATRIX_MISTAKES = [
     ),
     rare(
         "labels_pick_rows",
-        "The labels are used as row numbers. Rows are samples, and a label names a column.",
+        LABELS_PICK_ROWS,
         {"scores[rows, y][:, None]": "scores[y]"},
         {"    costs = ": "    rivals = 1 + 0 * truth; rivals[y] = 0\n    costs = "},
     ),
-    rare(
-        "indices_swapped",
-        "Rows and columns are the wrong way round where entries are picked by label. A sample's "
-        "number is its row, and its label is the column.",
-        {"scores[rows, y]": "scores[y, rows]"},
-    ),
+    rare("indices_swapped", INDICES_SWAPPED, {"scores[rows, y]": "scores[y, rows]"}),
     rare(
         "rows_miscounted",
-        "The arrays in your index differ in length, so they cannot be paired off. You need one "
-        "row number for each sample.",
+        ROWS_MISCOUNTED,
         {"scores[rows, y]": "scores[classes, y]"},
         {"scores[rows, y]": "scores[np.arange(D), y]"},
     ),
@@ -120,8 +123,8 @@ MATRIX_MISTAKES = [
         "gradient_overwritten",
         "Each true column keeps only its last sample's share. When an index array repeats a label, "
         "`-=` and `=` keep only the last write. Let a matrix product do the adding.",
-        {_TOTAL: "total = pushes; total[:, y] -= samples * counts"},
-        {_TOTAL: "total = pushes; total[:, y] = -samples * counts"},
+        {TOTAL: "total = pushes; total[:, y] -= samples * counts"},
+        {TOTAL: "total = pushes; total[:, y] = -samples * counts"},
     ),
     rare(
         "reshaped_for_transposed",

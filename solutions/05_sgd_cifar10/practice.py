@@ -34,7 +34,8 @@ def centred_sample(dice: Dice) -> Problem:
 
 def critical_rate(dice: Dice) -> Problem:
     """The rate at which descent diverges."""
-    reg = dice.pick([Fraction(n) * 10**k / 100 for n in (2, 4, 5, 8, 20, 25) for k in range(3)])
+    digits = dice.pick([2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 25, 32, 45, 64, 75])
+    reg = digits * Fraction(10) ** dice.pick(range(-3, 2))
     return Problem(
         rf"With $\text{{reg}} = {tex(reg)}$, above which learning rate does the penalty alone make "
         "the weights grow without end?",
@@ -74,8 +75,10 @@ def batch_for_noise(dice: Dice) -> Problem:
 
 def accuracy_error(dice: Dice) -> Problem:
     """How far to trust an accuracy."""
-    p, root = dice.pick([Fraction(n, 10) for n in (1, 2, 5, 8, 9)]), dice.pick([10, 20, 50, 100])
-    spread = Fraction({1: 3, 2: 4, 5: 5}[int(10 * min(p, 1 - p))], 10)
+    # For these shares, the root of p (1 - p) is exact.
+    rarer, spread = dice.pick([(2, 14), (10, 30), (20, 40), (36, 48), (50, 50)])
+    p, spread = Fraction(dice.pick([rarer, 100 - rarer]), 100), Fraction(spread, 100)
+    root = dice.pick([10, 20, 30, 40, 50, 60, 80, 100])
     error = 100 * spread / root
     return Problem(
         f"A classifier gets {100 * p}% of {root**2:,} validation images right. What is the "

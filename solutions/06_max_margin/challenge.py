@@ -8,6 +8,7 @@ from autograder.lessons.spec import Case, Exercise, Mistake, Part
 from course_lib.reference import max_margin as reference
 
 from .cases import street
+from .exercises import READY_MADE
 
 _NEAREST = "u, v = shares @ plus, shares @ minus"
 _WEIGHTS = "2 * (u - v) / np.sum((u - v) ** 2)"
@@ -34,7 +35,7 @@ EXERCISES = [
         cases=_cases,
         returns=["u", "v", "w", "b"],
         parts=[Part("the nearest points", 2, ["u", "v"]), Part("the street", 2, ["w", "b"])],
-        forbidden=["sklearn.svm", "sklearn.linear_model", "course_lib.black_box"],
+        forbidden=READY_MADE,
         tolerance=0.02,
         seconds=30,
         hints=[

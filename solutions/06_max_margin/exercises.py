@@ -7,6 +7,7 @@ from course_lib.reference import max_margin as reference
 
 from . import cases
 
+READY_MADE = ["sklearn.svm", "sklearn.linear_model", "course_lib.black_box"]
 # The reference with exact derivatives, which makes its variants several times quicker to try.
 _QUICK_PRIMAL = """
 rows = y[:, None] * np.column_stack([X, np.ones(len(y))])
@@ -212,7 +213,7 @@ EXERCISES = [
             Part("the widest street", 3, ["boundary"]),
             Part("an error only where there is no street", 1, ["refusal"]),
         ],
-        forbidden=["sklearn.svm", "sklearn.linear_model", "course_lib.black_box"],
+        forbidden=READY_MADE,
         tolerance=0.02,
         seconds=30,
         hints=[

@@ -16,11 +16,11 @@ def wanted_bias(dice: Dice) -> Problem:
     score = K[i] @ (alpha * y)
     return Problem(
         rf"Three points have the labels ${tex(y)}$, the multipliers ${tex(alpha)}$ and the Gram "
-        f"matrix $$K = {tex(K)}.$$ Counting from 1, which bias would put point {i + 1} exactly on "
+        f"matrix $$K = {tex(K)}.$$ Counting from 0, which bias would put point {i} exactly on "
         "its edge?",
         answer=y[i] - score,
         working=[
-            rf"With $\alpha_k y_k = {tex(alpha * y)}$ and row {i + 1} of $K$, the point's score "
+            rf"With $\alpha_k y_k = {tex(alpha * y)}$ and row {i} of $K$, the point's score "
             f"without a bias is ${dot(alpha * y, K[i])} = {score}$.",
             f"On its edge it scores its label, so $b = {y[i]} - {factor(score)} = {y[i] - score}$.",
         ],
@@ -74,7 +74,7 @@ def clipped_step(dice: Dice) -> Problem:
 
 
 def _table(y: np.ndarray, alpha: np.ndarray, wanted: np.ndarray) -> str:
-    rows = {"point": range(1, len(y) + 1), "$y_i$": y, r"$\alpha_i$": alpha, "$b_i$": wanted}
+    rows = {"point": range(len(y)), "$y_i$": y, r"$\alpha_i$": alpha, "$b_i$": wanted}
     lines = [f"| {name} | {' | '.join(f'${tex(v)}$' for v in row)} |" for name, row in rows.items()]
     return "\n".join([lines[0], "|---" * (len(y) + 1) + "|", *lines[1:]])
 
@@ -94,14 +94,14 @@ def worst_pair(dice: Dice) -> Problem:
     wanted = np.array(dice.shuffled(range(-6, 7))[:6])
 
     def pair(floors: np.ndarray, ceilings: np.ndarray) -> np.ndarray:
-        return 1 + np.array(
+        return np.array(
             [np.where(floors, wanted, -99).argmax(), np.where(ceilings, wanted, 99).argmin()]
         )
 
     floors, ceilings = np.where(y > 0, alpha < C, alpha > 0), np.where(y > 0, alpha > 0, alpha < C)
     i, j = best = pair(floors, ceilings)
-    require(wanted[i - 1] > wanted[j - 1])
-    named = [", ".join(map(str, 1 + np.flatnonzero(kind))) for kind in (floors, ceilings)]
+    require(wanted[i] > wanted[j])
+    named = [", ".join(map(str, np.flatnonzero(kind))) for kind in (floors, ceilings)]
     return Problem(
         f"With $C = {C}$, six points have these labels, multipliers and wanted biases.\n\n"
         f"{_table(y, alpha, wanted)}\n\nWhich pair does SMO move next? Give the highest floor's "
@@ -110,8 +110,8 @@ def worst_pair(dice: Dice) -> Problem:
         working=[
             r"A point is a floor if $y_i \alpha_i$ can rise, and a ceiling if it can fall. The "
             f"floors are the points {named[0]}, and the ceilings are {named[1]}.",
-            f"The highest floor is point {i}, at ${wanted[i - 1]}$. The lowest ceiling is point "
-            f"{j}, at ${wanted[j - 1]}$.",
+            f"The highest floor is point {i}, at ${wanted[i]}$. The lowest ceiling is point "
+            f"{j}, at ${wanted[j]}$.",
         ],
         mistakes={
             "every point counts as both. One on a bound can move only one way.": pair(y * y, y * y),
@@ -126,7 +126,7 @@ def bias_with_a_cap(dice: Dice) -> Problem:
     (C, y, alpha), b = _six_points(dice), dice.number(-5, 5)
     # An idle point lies behind its edge, and a capped one short of it.
     wanted = b + y * np.where(alpha == 0, -1, np.where(alpha == C, 1, 0)) * dice.array(1, 6, 6)
-    free = " and ".join(map(str, 1 + np.flatnonzero((alpha > 0) & (alpha < C))))
+    free = " and ".join(map(str, np.flatnonzero((alpha > 0) & (alpha < C))))
     return Problem(
         f"SMO has reached the optimum with $C = {C}$, and these labels, multipliers and wanted "
         f"biases.\n\n{_table(y, alpha, wanted)}\n\nWhat is $b$?",

@@ -1,5 +1,7 @@
 """Lesson 08's `solve_dual`, which any correct method may answer."""
 
+from functools import partial
+
 from autograder.lessons.spec import Exercise, Mistake, Part
 from course_lib.checking.rules.dual_solver import CAPPED, HARD, PRECISE, OptimalMultipliers
 from course_lib.reference import dual_solver as reference
@@ -13,10 +15,18 @@ _READY_MADE_SOLVERS = [
 _STEP = "alpha = pair_step(alpha, wanted, K, y, i, j, C)"
 
 
-def _solver_mistake(symptom: str, message: str, edits: dict[str, str], steps: int = 30) -> Mistake:
-    """Solvers differ too much to be known by their outputs, so the rule names a symptom."""
-    gives_up = {"2_000 * len(y)": str(steps), "raise RuntimeError(": "return alpha  # "}
+def loop_mistake(
+    limit: str, result: str, symptom: str, message: str, edits: dict[str, str], steps: int = 30
+) -> Mistake:
+    """Solvers differ too much to be known by their outputs, so the rule names a symptom.
+
+    The variant has `steps` in place of the reference's `limit`, and then returns its `result`.
+    """
+    gives_up = {limit: str(steps), "raise RuntimeError(": f"return {result}  # "}
     return Mistake(symptom, message, edits=edits | gives_up, symptom=symptom)
+
+
+_solver_mistake = partial(loop_mistake, "2_000 * len(y)", "alpha")
 
 
 SOLVE_DUAL = Exercise(

@@ -1,5 +1,7 @@
 """The exercises of lesson 11."""
 
+from dataclasses import replace
+
 from autograder.lessons.spec import Exercise, Mistake, Part, prediction
 from course_lib.checking.rules.in_practice import (
     CLASSES,
@@ -7,6 +9,7 @@ from course_lib.checking.rules.in_practice import (
     SIZES,
     EvenFolds,
     HeldOut,
+    Percentages,
     SameProducts,
 )
 from course_lib.reference import in_practice as reference
@@ -131,33 +134,36 @@ _HELD_OUT = Exercise(
     ],
 )
 
-_LEAK = prediction(
-    reference.prediction_leak,
-    section="Break it: a leak",
-    hints=[
-        "Take the new rows first. Can any method foretell the toss of a coin?",
-        "Among 5,000 columns of noise, some agree with these 100 labels by luck. Does that luck "
-        "extend to the rows of a held-out fold, given how the columns were picked?",
-    ],
-    mistakes=[
-        Mistake(
-            "folds_trusted",
-            "That is what a sound cross-validation would give. Which rows' labels were used to "
-            "pick the 50 columns?",
-            body="return 50, 50",
-        ),
-        Mistake(
-            "noise_has_signal",
-            "The first is right. But the label of a new row is a fresh toss of the coin.",
-            body="return 100, 100",
-        ),
-        Mistake(
-            "always_wrong",
-            "The first is right. But to be always wrong about a coin is as hard as to be always "
-            "right.",
-            body="return 100, 0",
-        ),
-    ],
+_LEAK = replace(
+    prediction(
+        reference.prediction_leak,
+        section="Break it: a leak",
+        hints=[
+            "Take the new rows first. Can any method foretell the toss of a coin?",
+            "Among 5,000 columns of noise, some agree with these 100 labels by luck. Does that "
+            "luck extend to the rows of a held-out fold, given how the columns were picked?",
+        ],
+        mistakes=[
+            Mistake(
+                "folds_trusted",
+                "That is what a sound cross-validation would give. Which rows' labels were used to "
+                "pick the 50 columns?",
+                body="return 50, 50",
+            ),
+            Mistake(
+                "noise_has_signal",
+                "The first is right. But the label of a new row is a fresh toss of the coin.",
+                body="return 100, 100",
+            ),
+            Mistake(
+                "always_wrong",
+                "The first is right. But to be always wrong about a coin is as hard as to be "
+                "always right.",
+                body="return 100, 0",
+            ),
+        ],
+    ),
+    rule=Percentages,
 )
 
 _BALANCED_ACCURACY = Exercise(

@@ -102,6 +102,16 @@ def as_a_list():
     return [100.0, 50.0]
 
 
+@right("prediction_leak")
+def with_per_cent_signs():
+    return "100%", "50%"
+
+
+@right("prediction_leak")
+def as_shares():
+    return 1.0, 0.5
+
+
 @wrong("prediction_leak", "folds_trusted")
 def a_coin_both_times():
     return 50, 50

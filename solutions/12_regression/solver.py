@@ -1,11 +1,13 @@
 """Lesson 12's solver, which any correct method may answer, with its limits and its bias."""
 
+from functools import partial
+
 from autograder.lessons.spec import Exercise, Mistake, Part
 from course_lib.checking.rules.dual_solver import PRECISE
 from course_lib.checking.rules.regression import CAPPED, FREE, Limits, OptimalPulls
 from course_lib.reference import regression as reference
 
-from ..dual_solver.solver_loop import SOLVE_DUAL
+from ..dual_solver.solver_loop import SOLVE_DUAL, loop_mistake
 from . import cases
 
 LIMITS = Exercise(
@@ -84,12 +86,7 @@ LIMITS = Exercise(
     ],
 )
 
-
-def _solver_mistake(symptom: str, message: str, edits: dict[str, str], steps: int = 30) -> Mistake:
-    """Solvers differ too much to be known by their outputs, so the rule names a symptom."""
-    gives_up = {"5_000 * len(y)": str(steps), "raise RuntimeError(": "return beta  # "}
-    return Mistake(symptom, message, edits=edits | gives_up, symptom=symptom)
-
+_solver_mistake = partial(loop_mistake, "5_000 * len(y)", "beta")
 
 SOLVER = Exercise(
     reference.solve_regression_dual,

@@ -164,7 +164,7 @@ ORACLES = {
     "failing_condition": failing_condition,
     "wanted_bias": lambda alpha, K, y, i: smo.wanted_biases(alpha, K, y)[int(i)],
     "clipped_step": lambda **given: smo.pair_step(**given, i=0, j=1),
-    "worst_pair": lambda **given: np.add(smo.choose_pair(**given), 1),
+    "worst_pair": smo.choose_pair,
     "bias_with_a_cap": bias_with_a_cap,
     "soft_objective": soft.soft_margin_objective,
     "kind_of_point": kind_of_point,
