@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -14,7 +14,7 @@ from autograder.lessons.build import Built, build
 from autograder.lessons.cells import GIVEN_PREFIX
 from autograder.lessons.folder import LessonFolder, reference_modules
 from autograder.lessons.holdings import own_files, write_files
-from autograder.lessons.imports import REFERENCES, imported_in
+from autograder.lessons.imports import imported_in
 from autograder.lessons.leaving_out import leave_out
 from autograder.lessons.naming import refuse_bad_name
 from autograder.lessons.originals import keep_originals
@@ -62,6 +62,7 @@ def assemble(course: Course, name: str, recipe: Recipe) -> list[NotebookNode]:
     folders = [LessonFolder(course, lesson, cells) for lesson, cells in parts.items()]
     _refuse_clashes(folders)
     modules = [reference_modules().get(home) for folder in folders for home in folder.homes]
+    exercises = {name: e for folder in folders for name, e in folder.available.items()}
     _separate_aliases(parts)
     cells = [new_markdown_cell(_opening(name, parts))]
     for number, part in enumerate(parts.values(), 1):
@@ -69,8 +70,8 @@ def assemble(course: Course, name: str, recipe: Recipe) -> list[NotebookNode]:
         for cell in part:
             if grade_id(cell) in taken:
                 cell.metadata.nbgrader.grade_id += f"_{number}"
-        cells += _as_a_part(part, list(filter(None, modules)))
-    leave_out(cells, {n: e for f in folders for n, e in f.available.items()}, recipe)
+        cells += _as_a_part(part, list(filter(None, modules)), exercises)
+    leave_out(cells, exercises, recipe)
     if (whole := LessonFolder(course, name, cells)).placed:
         card = f'score_card("{name}")'
         if "course_lib.checking.score_card" not in imported_in(whole.code):
@@ -138,7 +139,9 @@ def _separate_aliases(parts: dict[str, list[NotebookNode]]) -> None:
                     cell.source = re.sub(rf"(?m) as {alias}$", f" as {own}", cell.source)
 
 
-def _as_a_part(cells: list[NotebookNode], modules: list[str]) -> list[NotebookNode]:
+def _as_a_part(
+    cells: list[NotebookNode], modules: list[str], written: Container[str]
+) -> list[NotebookNode]:
     """Without its score card, and without importing what the student writes in this notebook."""
     unwanted = [r"score_card\(.*\)"]
     unwanted += [rf"from {re.escape(module)} import (\([^)]*\)|.*)" for module in modules]
@@ -149,10 +152,15 @@ def _as_a_part(cells: list[NotebookNode], modules: list[str]) -> list[NotebookNo
             cell.source = re.sub(rf"(?m)^({'|'.join(unwanted)})$\n?", "", source).strip("\n")
         if cell.source or not source:
             kept.append(cell)
-    code = "\n".join(cell.source for cell in kept if cell.cell_type == "code")
-    names = [f"`{n.rpartition('.')[2]}`" for n in imported_in(code) if n.startswith(REFERENCES)]
-    paragraph = _BRING.format(names=", ".join(names)) if names else ""
+
+    def still_to_bring(paragraph: re.Match[str]) -> str:
+        named = re.findall(r"`(\w+)`", paragraph[0])
+        if not any(name in written for name in named):
+            return paragraph[0]
+        names = [f"`{name}`" for name in named if name not in written]
+        return _BRING.format(names=", ".join(names)) if names else ""
+
     for cell in kept:
         if cell.cell_type == "markdown":
-            cell.source = _BRINGING.sub(paragraph, cell.source).rstrip()
+            cell.source = _BRINGING.sub(still_to_bring, cell.source).rstrip()
     return kept

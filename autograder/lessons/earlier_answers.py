@@ -50,7 +50,11 @@ def earlier_answers(folder: LessonFolder, *, supply: bool) -> EarlierAnswers:
         for path in (PACKAGE_ROOT / LIBRARY_KEYS).glob(f"*/{name}.json"):
             result.files[f"course_lib/checking/earlier_keys/{path.name}"] = path.read_bytes()
             result.imports.append(json.loads(path.read_bytes())["rule"].partition(":")[0])
-    result.supplied, result.to_bring = sorted({*result.supplied}), sorted({*result.to_bring})
+    result.supplied = sorted({*result.supplied})
+    # A model imports every answer that it may need. Cells that name some of them need only those.
+    named = set(re.findall(r"\w+", folder.code)).intersection(result.to_bring)
+    unused = [names - named for names in folder.needs.references.values() if names & named]
+    result.to_bring = sorted(set(result.to_bring).difference(*unused))
     return result
 
 

@@ -59,6 +59,16 @@ def test_one_notebook_one_card_and_one_grade(tmp_path):
     assert 14 <= results["ben"].score < 17
 
 
+def test_a_part_names_only_the_earlier_answers_that_are_not_written_here():
+    def named(*lessons):
+        cells = assemble(Course.bundled(), "hw", Recipe(list(lessons)))
+        paragraphs = re.findall(r"From earlier lessons.*", "\n".join(c.source for c in cells))
+        return {name for name in ("pair_step", "rbf_kernel") if f"`{name}`" in paragraphs[-1]}
+
+    assert named("11_in_practice") == {"pair_step", "rbf_kernel"}
+    assert named("08_dual_solver", "11_in_practice") == {"rbf_kernel"}
+
+
 def test_a_mistaken_command_leaves_nothing_behind(tmp_path):
     course = course_of(tmp_path, HINGE)
     for words, message in (

@@ -65,6 +65,8 @@ def test_a_handout_holds_no_answer_to_any_lesson_and_no_hidden_case(lesson):
     assert not any(case["hidden"] for key in keys if "cases" in key for case in key["cases"])
     readme = handout.files["README.md"].decode()
     assert all(text in readme for text in ("-m venv", "Colab", *handout.to_bring))
+    release = COURSE.release_notebook(lesson).read_text(encoding="utf-8")
+    assert all(name in release for name in handout.to_bring)
     assert "svm-course" not in readme
     assert "anywidget" in handout.files["requirements.txt"].decode()
     if "course_lib/playground/widget.py" in handout.files:
