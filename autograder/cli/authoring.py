@@ -79,6 +79,7 @@ def assign(
         [word.strip() for words in option or [] for word in words.split(",")]
         for option in (without, give)
     )
+    typer.echo(f"Building {name}.", err=True)
     built = assign(course, name, Recipe(ordered, left_out, given), execute)
     for line in (*describe(course, name), *(f"Note: {note}" for note in built.notes)):
         typer.echo(line)
@@ -102,6 +103,8 @@ def build(
         built = build(course, lesson, write=not check, execute=execute)
         drifted |= bool(built.stale)
         _report(course, built, "Out of date" if check else "Wrote")
+        if not built.stale:
+            typer.echo(f"{lesson}: up to date.")
     if not drifted:
         typer.echo("Everything is up to date.")
     raise typer.Exit(int(check and drifted))
@@ -186,14 +189,14 @@ def test(
     """Test a lesson's checks on its gallery, its named mistakes and mutants. Exit 1 on a fault."""
     from autograder.lessons.trial import complaints
 
-    faults = 0
-    for folder, exercise in _exercises(lessons):
+    faults, exercises = 0, _exercises(lessons)
+    for folder, exercise in exercises:
         found = complaints(folder, exercise, secrets)
         typer.echo(f"{folder.name} {exercise.name}: gallery {'FAILED' if found else 'passed'}")
         for complaint in found:
             typer.echo(textwrap.indent(complaint, "    "))
         faults += len(found)
-    faults += _mutate(lessons)
+    faults += _mutate(exercises)
     typer.echo(f"Faults found: {faults}." if faults else "All passed.")
     raise typer.Exit(int(faults > 0))
 
@@ -201,7 +204,7 @@ def test(
 @app.command()
 def mutate(lessons: Lessons = None) -> None:
     """Damage each reference mechanically, and exit 1 if a wrong mutant keeps its points."""
-    raise typer.Exit(int(_mutate(lessons) > 0))
+    raise typer.Exit(int(_mutate(_exercises(lessons)) > 0))
 
 
 def _exercises(lessons: list[str] | None) -> list[tuple["LessonFolder", "Exercise"]]:
@@ -216,12 +219,12 @@ def _exercises(lessons: list[str] | None) -> list[tuple["LessonFolder", "Exercis
     return [(folder, exercise) for folder in folders for exercise in folder.exercises]
 
 
-def _mutate(lessons: list[str] | None) -> int:
+def _mutate(exercises: list[tuple["LessonFolder", "Exercise"]]) -> int:
     """Returns the number of survivors."""
     from autograder.lessons.mutation import mutate
 
     tallies = []
-    for folder, exercise in _exercises(lessons):
+    for folder, exercise in exercises:
         tallies.append(tally := mutate(folder, exercise, secret="mutation"))
         typer.echo(f"{folder.name} {exercise.name}: {tally.caught} mutants lost points")
         for label, changes in (

@@ -1,11 +1,13 @@
 """The command that makes a book of the course."""
 
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from autograder.cli.authoring import Lessons
 from autograder.cli.shared import progress, say
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -17,9 +19,7 @@ _EXTRA = ("sphinx", "furo", "ziamath")
 
 @app.command()
 def site(
-    lessons: Annotated[
-        list[str] | None, typer.Argument(metavar="[LESSON]...", help="Default: every lesson.")
-    ] = None,
+    lessons: Lessons = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -39,11 +39,11 @@ def site(
         )
     from autograder.publishing.site.book import write_book
 
+    def track(names: Sequence[str]) -> Iterator[str]:
+        yield from progress(names, "Book", len(names), " lessons")
+        say("Laying out the pages.", err=True)
+
     course = Course.find()
     chosen, folder = list(dict.fromkeys(course.chosen(lessons))), output or course.root / "site"
-    notes = write_book(
-        course, chosen, folder, title, lambda names: progress(names, "Book", len(names), " lessons")
-    )
+    write_book(course, chosen, folder, title, track)
     say(f"Wrote {folder}, with {', '.join(chosen)}. Open {folder / 'index.html'} to read it.")
-    for note in notes:
-        say(f"Note: {note}")

@@ -12,7 +12,6 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lessons import cells, outputs, script, usable
 from autograder.lessons.folder import LessonFolder
-from autograder.lessons.freshness import script_digest
 from autograder.lessons.originals import read_originals
 from autograder.lessons.recorded import record_files
 from autograder.lessons.release import release
@@ -53,7 +52,7 @@ def build(course: Course, lesson: str, *, write: bool, execute: bool | None = No
             "svm_course": {
                 "lesson": lesson,
                 "built": script.cells_digest(edited),
-                "script": script_digest(text.encode()),
+                "script": script.digest(text),
                 "generated": completion.generated,
             },
         }

@@ -21,7 +21,7 @@ from course_lib.checking.fingerprint import fingerprint
 from course_lib.checking.judge import case_faults
 from course_lib.checking.key import Key, Variant
 from course_lib.checking.observe import observe_call
-from course_lib.checking.rule import Prediction, load_rule
+from course_lib.checking.rule import load_rule
 
 # Pairs are many. Past this many calls for them all, each is tried on the first few cases only.
 _PAIR_CALLS, _FEW_CASES = 600, 4
@@ -117,7 +117,7 @@ def _pairs(
     key: Key, exercise: Exercise, singles: list[tuple[Mistake, Variant]]
 ) -> Iterator[Variant]:
     """Mistakes that spoil different aspects need no record together: each shows by itself."""
-    if issubclass(exercise.rule, Prediction):
+    if exercise.is_prediction:
         return
     wanted = [
         (sorted({first.id, second.id}), shared, source)

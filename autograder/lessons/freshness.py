@@ -11,7 +11,7 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.holdings import code_and_data
 from autograder.lessons.imports import module_file, needs
 
-_RECORDING = ("record", "spec", "variants")
+_RECORDING = ("evidence", "helper_calls", "record", "spec", "variants")
 
 
 def checks_digest(course: Course, lesson: str) -> str:
@@ -31,8 +31,8 @@ def checks_digest(course: Course, lesson: str) -> str:
     return digest.hexdigest()
 
 
-def script_digest(script: bytes) -> str:
-    return hashlib.sha256(script).hexdigest()[:16]
+def short_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def unbuilt(course: Course, lesson: str) -> str | None:
@@ -42,7 +42,7 @@ def unbuilt(course: Course, lesson: str) -> str | None:
         return None
     if notebook.is_file():
         built = json.loads(notebook.read_bytes())["metadata"].get("svm_course", {})
-        if built.get("script") == script_digest(script.read_bytes()):
+        if built.get("script") == short_digest(script.read_bytes()):
             return None
         from autograder.lessons.script import cells_digest, read_script, stored_notebook
 

@@ -1,6 +1,7 @@
 """Follows import statements from a lesson to the files that it needs, without running any."""
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -55,7 +56,7 @@ def module_file(root: Path, name: str) -> Path | None:
     base = root.joinpath(*name.split("."))
     for path in (base / "__init__.py", base.with_name(f"{base.name}.py")):
         # On a file system that ignores case, an imported class could pass for a module.
-        if path.is_file() and {base.name, path.name} & {p.name for p in base.parent.iterdir()}:
+        if path.is_file() and {base.name, path.name} & {*os.listdir(base.parent)}:
             return path
     return None
 

@@ -11,7 +11,6 @@ from autograder.lessons.cells import GIVEN_PREFIX, called_in, empty_cell
 from autograder.lessons.recipe import Recipe
 from autograder.lessons.script import grade_id
 from autograder.lessons.spec import Exercise
-from course_lib.checking.rule import Prediction
 
 _HEADING = re.compile(r"^(#+) (.*)", re.MULTILINE)
 
@@ -24,7 +23,7 @@ def leave_out(cells: list[NotebookNode], exercises: Mapping[str, Exercise], reci
         if name not in answers:
             choices = ", ".join(dict.fromkeys(answers))
             raise CourseError(f"These lessons have no exercise {name!r}. Choose from {choices}.")
-        if name in recipe.give and (name not in exercises or _is_question(exercises[name])):
+        if name in recipe.give and (name not in exercises or exercises[name].is_prediction):
             raise CourseError(f"`{name}` is no function to give. Use --without.")
     # Last first, since an answer calls only those above it.
     leaving = [name for name in map(grade_id, cells) if name in (*recipe.without, *recipe.give)]
@@ -37,10 +36,6 @@ def leave_out(cells: list[NotebookNode], exercises: Mapping[str, Exercise], reci
                 above.source = above.source.replace(task[0], f"{task[0]} (done for you)")
         else:
             _remove_with_its_task(cells, index)
-
-
-def _is_question(exercise: Exercise) -> bool:
-    return issubclass(exercise.rule, Prediction)
 
 
 def _tests(cell: NotebookNode, name: str) -> bool:

@@ -16,6 +16,7 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
 from autograder.lessons.variants import answer_source, define
+from autograder.lessons.waiting import bar
 from course_lib.checking.key import Key
 from course_lib.checking.notebook import run_check
 
@@ -64,7 +65,7 @@ def mutate(lesson: LessonFolder, exercise: Exercise, secret: str) -> Tally:
         return record(lesson, exercise, f"{secret}/{sample}")
 
     tally = Tally()
-    for description, source in mutants(answer_source(exercise)):
+    for description, source in bar([*mutants(answer_source(exercise))], exercise.name, "mutants"):
         answer = {exercise.name: define(exercise, source)}
         if run_check(key, answer).share < 1:
             tally.caught += 1

@@ -1,7 +1,6 @@
 """Runs a source notebook among the files that students get, and keeps the outputs worth storing."""
 
 import hashlib
-import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,15 +8,14 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
-from tqdm import tqdm
 
 from autograder.errors import CourseError
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.holdings import Files, own_files, write_files
-from course_lib.widgets.live import WIDGET_VIEW
+from autograder.lessons.waiting import bar
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Last, because a later cell may have spoilt an answer that passed its check.
 _ALL_RIGHT = """\
 from course_lib.checking.finding import visible_key as _key
@@ -73,19 +71,14 @@ def _keep_outputs(stored: NotebookNode, notebook: NotebookNode) -> None:
 
 
 def _execute(lesson: LessonFolder, notebook: NotebookNode, files: Files) -> None:
+    from course_lib.widgets.live import WIDGET_VIEW  # Slow to import, and most builds run nothing.
+
     last = nbformat.v4.new_code_cell(_ALL_RIGHT.format(names=list(lesson.placed)))
     running = nbformat.v4.new_notebook(metadata=notebook.metadata.copy())
     running.cells = [*notebook.cells, last]
     with (
         tempfile.TemporaryDirectory(dir=lesson.course.private) as root,
-        tqdm(
-            desc=lesson.name,
-            total=len(running.cells),
-            unit=" cells",
-            delay=2,
-            disable=None,
-            leave=False,
-        ) as bar,
+        bar(None, lesson.name, "cells", len(running.cells)) as progress,
     ):
         # Laid out as a course is, which is how `check` finds a lesson's own keys.
         folder = Path(root, "solutions", lesson.name)
@@ -96,7 +89,7 @@ def _execute(lesson: LessonFolder, notebook: NotebookNode, files: Files) -> None
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
-            on_cell_start=lambda **cell: bar.update(),
+            on_cell_start=lambda **cell: progress.update(),
         )
         try:
             # A cell's errors arrive as outputs. The kernel's own stderr holds only its notices.
@@ -105,7 +98,7 @@ def _execute(lesson: LessonFolder, notebook: NotebookNode, files: Files) -> None
             if last.outputs:
                 failure = f"does not pass its own checks.\n{last.outputs[-1].evalue}"
             else:
-                failure = f"does not run to its end.\n{_COLOUR.sub('', str(error))}"
+                failure = f"does not run to its end.\n{strip_ansi(str(error))}"
             raise CourseError(f"The solution of {lesson.name} {failure}") from error
     for cell in notebook.cells:
         # Images from a data set are not ours to pass on, so only their alt text is stored.

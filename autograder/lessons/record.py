@@ -20,15 +20,10 @@ from course_lib.checking.judge import case_faults
 from course_lib.checking.key import Key, KnownMistake
 from course_lib.checking.observe import observe
 from course_lib.checking.plain import to_plain
-from course_lib.checking.rule import Prediction, load_rule
+from course_lib.checking.rule import load_rule
 
 _PUBLIC_SEED = "visible"
 _ALWAYS_FORBIDDEN = ("autograder", "course_lib.features", "course_lib.models")
-
-
-def grading_keys(lesson: LessonFolder, secret: str | None) -> dict[str, Key]:
-    """Keys with the visible cases, and with a secret the hidden ones."""
-    return {exercise.name: record(lesson, exercise, secret) for exercise in lesson.exercises}
 
 
 def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) -> Key:
@@ -38,7 +33,7 @@ def record(lesson: LessonFolder, exercise: Exercise, secret: str | None = None) 
     growth = [to_plain(exercise.growth(rng, n)) for n in GROWTH_SIZES] if exercise.growth else []
     exercises = lesson.exercises
     position = exercises.index(exercise)
-    helpers = [each for each in exercises[:position] if not issubclass(each.rule, Prediction)]
+    helpers = [each for each in exercises[:position] if not each.is_prediction]
     if secret is not None:
         rng = _generator(secret, exercise)
         cases += [replace(case, hidden=True) for case in exercise.cases(rng) if case.inputs]

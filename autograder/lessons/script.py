@@ -1,9 +1,9 @@
 """A lesson's two forms, a script and a notebook, and which of them was edited last."""
 
-import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.lessons.freshness import short_digest
 
 _FORMAT = {"extension": ".py", "format_name": "percent", "notebook_metadata_filter": "-all"}
 _MARKER = re.compile(r"^# %%.*\bnbgrader *=.*", re.MULTILINE)
@@ -23,23 +24,34 @@ def read_script(path: Path) -> list[NotebookNode]:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise CourseError(f"{path.name} is not in UTF-8. Save it again as that.") from error
+    cells = from_script(text)
     # Jupytext takes a marker that it cannot read for a title, which would ungrade the cell.
-    for marker in _MARKER.finditer(text):
-        label = from_script(marker[0])[0].metadata.get("nbgrader")
-        if not isinstance(label, dict):
+    markers = list(_MARKER.finditer(text))
+    for marker in markers if sum(map(_is_labelled, cells)) < len(markers) else []:
+        if not _is_labelled(from_script(marker[0])[0]):
             line = text.count("\n", 0, marker.start()) + 1
             raise CourseError(
                 f"{path.name}, line {line}: cannot read the cell's marker. Write it as in "
                 '`# %% nbgrader={"grade_id": "check_predict", "points": 2.5}`.'
             )
-    return from_script(text)
+    return cells
+
+
+def _is_labelled(cell: NotebookNode) -> bool:
+    return isinstance(cell.metadata.get("nbgrader"), dict)
 
 
 def from_script(text: str) -> list[NotebookNode]:
-    notebook = jupytext.reads(text, "py:percent")
-    for cell in notebook.cells:
+    return nbformat.from_dict(_parsed(text))
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str) -> list[NotebookNode]:
+    """Jupytext is slow, and one command meets the same text several times. Callers get a copy."""
+    cells = jupytext.reads(text, "py:percent").cells
+    for cell in cells:
         cell.metadata.pop("lines_to_next_cell", None)
-    return nbformat.from_dict(notebook).cells
+    return cells
 
 
 def to_script(cells: Sequence[NotebookNode]) -> str:
@@ -86,9 +98,9 @@ def content(cell: NotebookNode) -> tuple[Any, ...]:
     return cell.cell_type, cell.source.strip(), *map(cell.metadata.get, ("nbgrader", "tags"))
 
 
-def grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+def grade_id(cell: Mapping[str, Any]) -> str:
+    return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return short_digest(text.encode())

@@ -88,6 +88,10 @@ class Exercise:
         return self.reference.__name__
 
     @property
+    def is_prediction(self) -> bool:
+        return issubclass(self.rule, Prediction)
+
+    @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
 

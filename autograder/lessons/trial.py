@@ -10,6 +10,7 @@ from autograder.lessons.packages import explained
 from autograder.lessons.record import record
 from autograder.lessons.spec import Exercise
 from autograder.lessons.variants import answer_source, define
+from autograder.lessons.waiting import bar
 from course_lib.checking.notebook import run_check
 from course_lib.checking.report import Report
 
@@ -22,7 +23,7 @@ def complaints(lesson: LessonFolder, exercise: Exercise, secrets: int) -> list[s
     It uses the visible cases and then those of `secrets` courses, and stops at the first that fail.
     """
     entries = list(_entries(lesson, exercise))
-    for secret in [None, *(f"secret {n}" for n in range(secrets))]:
+    for secret in bar([None, *(f"secret {n}" for n in range(secrets))], exercise.name, "rounds"):
         # A gallery's scores are in the parts' own points, whatever the lesson gives.
         with explained(lesson.course, f"`{exercise.name}`"):
             key = replace(record(lesson, exercise, secret), points=exercise.points)

@@ -23,7 +23,7 @@ from autograder.lessons.assign import assemble
 from autograder.lessons.build import build
 from autograder.lessons.cells import points_in_words, restate_points
 from autograder.lessons.holdings import Files, write_files
-from autograder.lessons.merging import merge_cells, merge_text
+from autograder.lessons.merging import MergedCells, merge_cells, merge_text
 from autograder.lessons.originals import keep_originals, read_originals
 from autograder.lessons.recipe import Recipe
 from autograder.lessons.script import grade_id
@@ -78,11 +78,11 @@ def _merged(course: Course, result: Upgrade, points: bool) -> tuple[Files, Files
     before = script.edited_cells(course, lesson)
     if not points:
         theirs = _with_old_points(base, before, theirs, result)
-    merged = merge_cells(base, _without_generated(course, lesson, base, before, theirs), theirs)
-    for cells in (merged.cells, theirs):
-        restate_points(lesson, cells, [])
-    if script.cells_digest(base) == script.cells_digest(theirs):
-        merged.cells = before
+    restate_points(lesson, theirs, [])
+    merged = MergedCells(before)
+    if script.cells_digest(base) != script.cells_digest(theirs):
+        merged = merge_cells(base, _without_generated(course, lesson, base, before, theirs), theirs)
+        restate_points(lesson, merged.cells, [])
     result.changes += _describe(before, merged.cells)
     result.kept += [
         f"Your version of {_title(c)}, which the release changes." for c in merged.clashes

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from autograder.course import CHECK_PREFIX, lesson_slug
+from autograder.course import CHECK_PREFIX
 from autograder.errors import CourseError
 from autograder.lessons.cells import GIVEN_PREFIX, marker
 from autograder.lessons.folder import LessonFolder
@@ -13,9 +13,9 @@ from autograder.lessons.holdings import refuse_leaks
 from autograder.lessons.imports import imported_in, needs
 from autograder.lessons.script import grade_id
 from autograder.lessons.variants import define
+from course_lib.checking.finding import lessons_meant
 from course_lib.checking.key import Key
 from course_lib.checking.notebook import run_check
-from course_lib.checking.rule import Prediction
 
 _CALL = re.compile(r"(?<![\w.])(check|hint|ready|score_card)\(([^()]*)\)")
 _CHECK_LINE = re.compile(r"\s*(#.*|(hidden_)?check\(.*\)|hint\(.*\)|from autograder.hidden .*)?\s*")
@@ -48,10 +48,7 @@ def refuse_wrong_answer(lesson: LessonFolder, cell: NotebookNode, key: Key) -> N
 def remarks(lesson: LessonFolder, cells: list[NotebookNode]) -> Iterator[str]:
     """What an author would want to know, and may well have meant."""
     ids = {grade_id(cell).removeprefix(GIVEN_PREFIX) for cell in cells}
-    waited_for = {name for call, name in _calls(lesson.code) if call == "ready"}
-    for name in sorted(
-        waited_for.intersection(lesson.available) - ids - {*dropped_questions(lesson)}
-    ):
+    for name in sorted(_waited_for(lesson) - ids - {*dropped_questions(lesson)}):
         yield (
             f"Cells that use `{name}` will say that it was left out. Remove them, or give students "
             f"the function with an empty cell `{marker(GIVEN_PREFIX + name)}`."
@@ -65,9 +62,12 @@ def remarks(lesson: LessonFolder, cells: list[NotebookNode]) -> Iterator[str]:
 
 def dropped_questions(lesson: LessonFolder) -> list[str]:
     """The predictions that a cell waits for, and that are no longer asked."""
-    waited_for = {name for call, name in _calls(lesson.code) if call == "ready"}
-    gone = waited_for.intersection(lesson.available).difference(lesson.placed)
-    return sorted(name for name in gone if issubclass(lesson.available[name].rule, Prediction))
+    gone = _waited_for(lesson).difference(lesson.placed)
+    return sorted(name for name in gone if lesson.available[name].is_prediction)
+
+
+def _waited_for(lesson: LessonFolder) -> set[str]:
+    return {name for call, name in _calls(lesson.code) if call == "ready"} & lesson.available.keys()
 
 
 def _bad_cells(lesson: LessonFolder, cells: list[NotebookNode]) -> Iterator[str]:
@@ -105,16 +105,12 @@ def _bad_calls(lesson: LessonFolder, code: str) -> Iterator[str]:
     for call, name in _calls(code):
         if call == "score_card" and not lesson.placed:
             yield "the score card would be empty, since no exercise has a check. Remove it."
-        elif call == "score_card" and name not in _spellings(lesson.name):
+        elif call == "score_card" and not lessons_meant(name, [lesson.name]):
             yield f'`score_card("{name}")` names another lesson. Write "{lesson.name}" there.'
         elif call in ("check", "hint") and name not in lesson.placed:
             yield f'`{call}("{name}")` names no exercise that has a check cell here.'
         elif call == "ready" and name not in lesson.available and not _is_known(lesson, name, code):
             yield f'`ready("{name}")` names no exercise or function.'
-
-
-def _spellings(lesson: str) -> tuple[str, ...]:
-    return lesson, lesson_slug(lesson), lesson.removesuffix(f"_{lesson_slug(lesson)}")
 
 
 def _is_known(lesson: LessonFolder, name: str, code: str) -> bool:

@@ -1,7 +1,8 @@
-"""Makes a student's work folder or an instructor's course directory, never over existing files."""
+"""Makes an instructor's course directory, never over existing files."""
 
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import CONFIG_FILE, Course
@@ -68,14 +69,8 @@ def shipped_sources(lesson: str) -> Files:
     return {p.name: p.read_bytes() for p in paths if p.is_file() and p.suffix != ".ipynb"}
 
 
-def _create(files: Iterable[tuple[Path, bytes]]) -> list[Path]:
-    created = []
+def _create(files: Iterable[tuple[Path, bytes]]) -> None:
     for path, content in files:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with path.open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            continue
-        created.append(path)
-    return created
+        with suppress(FileExistsError), path.open("xb") as file:
+            file.write(content)

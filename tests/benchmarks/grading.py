@@ -22,11 +22,10 @@ from pathlib import Path
 import psutil
 
 from autograder.course import PACKAGE_ROOT, Course
-from autograder.lessons.record import grading_keys
 from autograder.lessons.samples import generate_class, hand_in
 from tests.benchmarks.measure import Row, timed
 from tests.grading.courses import command, make_course
-from tests.shipped import LESSONS, folder_of
+from tests.shipped import LESSONS, grading_keys
 
 COMPARED = ("02_naive_loop", "05_sgd_cifar10", "08_dual_solver")
 STOCK = "nbgrader autograde, stock executor"
@@ -65,7 +64,7 @@ def against_stock(lesson, count, sampled, target):
         mine, theirs = scores(ours), scores(stock)
     same = sum(score == mine.get(cell) for cell, score in theirs.items())
     # Our check cells record their hidden cases afresh in each of the peer's kernels.
-    recording, _ = timed(lambda: grading_keys(folder_of(lesson), "a secret"), repeats=2)
+    recording, _ = timed(lambda: grading_keys(lesson, "a secret"), repeats=2)
     note = (
         f"peer timed on {sampled} submissions: {each:.2f} s each net of its start-up, "
         f"times {count}; {same} of their {len(theirs)} scores agree; "

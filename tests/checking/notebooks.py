@@ -3,11 +3,10 @@
 import textwrap
 from functools import cache
 
-from autograder.lessons.record import grading_keys
 from autograder.lessons.variants import answer_source, notebook_of, run_cell
 from course_lib.checking.finding import visible_key
 from course_lib.checking.notebook import check_with_helpers
-from tests.shipped import LESSONS, exercises_of, folder_of
+from tests.shipped import LESSONS, exercises_of, grading_keys
 
 EXERCISES = {exercise.name: exercise for lesson in LESSONS for exercise in exercises_of(lesson)}
 
@@ -39,4 +38,4 @@ def graded(name, *cells, secret="a secret"):
 
 @cache
 def _keys(lesson, secret):
-    return grading_keys(folder_of(lesson), secret)
+    return grading_keys(lesson, secret)

@@ -6,16 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.lessons.record import grading_keys
 from course_lib.checking import check, hint, ready, score_card
 from course_lib.checking.finding import visible_key
 from course_lib.checking.judge import judge
 from course_lib.checking.notebook import run_check
 from course_lib.reference.dual_solver import solve_dual
-from tests.shipped import folder_of
+from tests.shipped import grading_keys
 
 KEY = visible_key("l2_penalty")
-GRADING_KEY = grading_keys(folder_of("01_hinge_loss"), "a secret")["l2_penalty"]
+GRADING_KEY = grading_keys("01_hinge_loss", "a secret")["l2_penalty"]
 
 
 def l2_penalty(W, reg):

@@ -93,8 +93,12 @@ def test_an_own_lesson_an_assignment_and_an_edited_glossary(tmp_path):
     edit(glossary_path(course), "| chord |", "| our own word |")
     command(course, "assign", "hw", "index", "--give=accuracy")
 
-    said = command(course, "site", "hw", "index", "-o", book, "--title", "A <b> course")
+    said = command(course, "site", "-o", book, code=2)
     assert "The handout of hw gives `accuracy`, which is an exercise in index" in said
+    assert not book.exists()
+
+    edit_cells(course, "index", accuracy={"grade_id": "given_accuracy"}, check_accuracy=None)
+    command(course, "site", "hw", "index", "-o", book, "--title", "A <b> course")
     front = soup_of((book / "index.html").read_bytes())
     assert front.h1.get_text().startswith("A <b> course") and "zebrine" in front.get_text()
     assert "our own word" in (book / "glossary.html").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 import nbformat
@@ -12,11 +13,13 @@ from markupsafe import Markup
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.lessons.cells import GIVEN_PREFIX
 from autograder.lessons.folder import LessonFolder
 from autograder.lessons.glossary import read_glossary
 from autograder.lessons.handout import Handout
 from autograder.lessons.holdings import Files
 from autograder.lessons.recipe import Recipe
+from autograder.lessons.script import grade_id
 from autograder.publishing import publish
 from autograder.publishing.site import destination, engine, formulas
 from autograder.publishing.site.pages import Page
@@ -42,7 +45,6 @@ class Chapter:
     question: str  # As HTML.
     html: str
     files: Files
-    given: list[str]  # The answers that its notebook gives.
 
 
 def write_book(
@@ -51,21 +53,26 @@ def write_book(
     folder: Path,
     title: str,
     track: Callable[[Sequence[str]], Iterable[str]] = iter,
-) -> list[str]:
-    """Returns what the instructor should know before publishing it."""
+) -> None:
     if not lessons:
         raise CourseError(f"{course.root / 'solutions'} holds no lesson.")
     folder = folder.resolve()
     destination.earlier_files(course, folder)
     chapters = [chapter(course, name, lessons, publish(course, name)[0]) for name in track(lessons)]
+    _refuse_given_answers(course, lessons)
     destination.replace_book(course, folder, bind(course, chapters, title))
-    return [
-        f"The handout of {one.lesson} gives `{name}`, which is an exercise in {other}."
-        for one in chapters
-        for name in one.given
-        for other in lessons
-        if name in LessonFolder(course, other).placed
-    ]
+
+
+def _refuse_given_answers(course: Course, lessons: Sequence[str]) -> None:
+    folders = [LessonFolder(course, lesson) for lesson in lessons]
+    for giving, asking in permutations(folders, 2):
+        ids = (grade_id(cell) for cell in giving.cells)
+        given = {name.removeprefix(GIVEN_PREFIX) for name in ids if name.startswith(GIVEN_PREFIX)}
+        if leaked := given.intersection(asking.placed):
+            raise CourseError(
+                f"The handout of {giving.name} gives `{min(leaked)}`, which is an exercise in "
+                f"{asking.name}. Name the lessons for the book, and leave one of these two out."
+            )
 
 
 def chapter(course: Course, lesson: str, lessons: Sequence[str], handout: Handout) -> Chapter:
@@ -74,9 +81,8 @@ def chapter(course: Course, lesson: str, lessons: Sequence[str], handout: Handou
         for path in (course.source_notebook(lesson), course.release_notebook(lesson))
     )
     challenges = {one.name for one in LessonFolder(course, lesson).exercises if one.challenge}
-    blocks = readable(source, release, challenges)
     page = Page("lessons", lessons, {name: handout.files[name] for name in handout.own})
-    soup = page.render(blocks)
+    soup = page.render(readable(source, release, challenges))
     title = _take_title(soup, lesson)
     opening = soup.find("p", recursive=False)
     is_bold = opening and opening.strong and opening.strong.get_text() == opening.get_text()
@@ -86,8 +92,7 @@ def chapter(course: Course, lesson: str, lessons: Sequence[str], handout: Handou
     handout.write_zip(zipped := io.BytesIO())
     path = f"handouts/{lesson}.zip"
     html = Markup("<h1>{}</h1>").format(title) + _DOWNLOAD.format(page.link(path)) + Markup(soup)
-    given = [block.text for block in blocks if block.kind == "given"]
-    return Chapter(lesson, title, question, html, page.files | {path: zipped.getvalue()}, given)
+    return Chapter(lesson, title, question, html, page.files | {path: zipped.getvalue()})
 
 
 def bind(course: Course, chapters: Sequence[Chapter], title: str) -> Files:

@@ -9,6 +9,7 @@ from autograder.errors import CourseError
 from autograder.lessons.holdings import Files, write_files
 
 RECORD = ".svm-course-site.json"
+_IN_A_FRESH_CHECKOUT = {".git", ".DS_Store", "CNAME"}
 
 
 def earlier_files(course: Course, folder: Path) -> set[str]:
@@ -21,12 +22,7 @@ def earlier_files(course: Course, folder: Path) -> set[str]:
             return {name for name in names if (folder / name).resolve().is_relative_to(folder)}
         except (ValueError, TypeError) as error:
             raise CourseError(f"Cannot read {folder / RECORD}. Choose a new folder.") from error
-    # A fresh checkout of a branch for the book has these.
-    if folder.exists() and {path.name for path in folder.iterdir()} - {
-        ".git",
-        ".DS_Store",
-        "CNAME",
-    }:
+    if folder.exists() and {path.name for path in folder.iterdir()} - _IN_A_FRESH_CHECKOUT:
         raise CourseError(f"{folder} holds files that are not a book's. Choose a new folder.")
     return set()
 

@@ -5,7 +5,7 @@ import hashlib
 import io
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import PurePosixPath
@@ -15,6 +15,7 @@ from urllib.parse import quote, unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from docutils.nodes import make_id
 from markupsafe import Markup
+from nbconvert.filters import strip_ansi
 from PIL import Image
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -29,7 +30,6 @@ _FOLDS = {
     "prediction": "Made your prediction? See what happens",
     "challenge": "Tried the challenge? See what a right answer draws",
 }
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _PROGRESS = re.compile(r"(?m)^.*:( \d+%)* 100%\n")
 _MAY_LOAD = re.compile(r"url|image|src|\\", re.IGNORECASE)
 
@@ -121,7 +121,7 @@ class Page:
 
 def _output(output: Mapping[str, Any]) -> str:
     data = output.get("data", {})
-    text = _PROGRESS.sub("", _COLOURS.sub("", output.get("text") or data.get("text/plain", "")))
+    text = _PROGRESS.sub("", strip_ansi(output.get("text") or data.get("text/plain", "")))
     # Matplotlib's own text for a figure is `<Figure size ...>`.
     alt = output.get("metadata", {}).get("image/png", {}).get("alt")
     described = alt or (text if text and text[0] != "<" else "The figure that the code draws.")
@@ -151,13 +151,9 @@ def _aside(text: str) -> str:
 def _label_cells(table: Tag) -> None:
     """A table of words is too wide for a phone, where each row becomes a list under its first."""
     heads = [head.get_text() for head in table.select("thead th")]
-    if len(heads) < 3 or max(map(len, _cell_texts(table)), default=0) < 25:
+    if len(heads) < 3 or all(len(cell.get_text()) < 25 for cell in table.select("td")):
         return
     table["class"] = "wordy"
     for row in table.select("tbody tr"):
         for head, cell in zip(heads, row.select("td"), strict=False):
             cell["data-head"] = head
-
-
-def _cell_texts(table: Tag) -> Iterator[str]:
-    return (cell.get_text() for cell in table.select("td"))
