@@ -30,3 +30,15 @@ def find_optimum(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float, np.nd
     alpha[support] = np.abs(found[:-1])
     w = found[:-1] @ points
     return w, float(found[-1] - w @ centre), alpha
+
+
+def optimum_with_newcomer(
+    X: np.ndarray, y: np.ndarray, is_old: np.ndarray
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """With a newcomer just on its edge, many prices are optimal. These leave it at 0."""
+    if len(set(y[is_old])) == 2:
+        alpha = np.zeros(len(y))
+        w, b, alpha[is_old] = find_optimum(X[is_old], y[is_old])
+        if np.all(y * (X @ w + b) > 1 - 1e-9):
+            return w, b, alpha
+    return find_optimum(X, y)

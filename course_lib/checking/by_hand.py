@@ -21,7 +21,7 @@ class Practice:
         self._unseen: dict[Path, list[SetProblem]] = {}
         self._turns: list[str] = []
         self._current: SetProblem | None = None
-        self._random = random.SystemRandom()
+        self.random = random.Random()
 
     def __call__(self, lesson: str | int = "", title: str = "") -> None:
         files, typed = problem_files(), str(lesson).strip()
@@ -74,7 +74,7 @@ class Practice:
         unseen = self._unseen.setdefault(path, [])
         if not any(words in problem.title.casefold() for problem in unseen):
             unseen += [problem for problem in _read(path) if words in problem.title.casefold()]
-            self._random.shuffle(unseen)
+            self.random.shuffle(unseen)
         last_turn = {kind: turn for turn, kind in enumerate(self._turns)}
         fitting = (problem for problem in unseen if words in problem.title.casefold())
         problem = min(fitting, key=lambda problem: last_turn.get(problem.kind, -1), default=None)

@@ -26,7 +26,7 @@ from course_lib.checking.observe import observe
 from course_lib.checking.report import MARKS, RIGHT, Report
 from course_lib.checking.tidy import put_back, tidied
 from course_lib.checking.unrun import refusal
-from course_lib.checking.waiting import SOLVERS, let_cells_wait
+from course_lib.checking.waiting import SOLVERS, let_cells_wait, running_shell
 
 
 class UnknownName(LookupError):
@@ -180,8 +180,7 @@ _unshown: list[Report] = []
 
 def _show_in_any_case(report: Report) -> None:
     """Jupyter shows only a cell's last value, and a check may stand anywhere in a cell."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None:
+    if (shell := running_shell()) is None:
         return
     if _show_the_unshown not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _show_the_unshown)

@@ -11,6 +11,7 @@ from course_lib import display
 from course_lib.checking import lesson_files as files
 from course_lib.checking.lesson_files import Cell, Document
 from course_lib.checking.lost_cells import describe, lost, same_edition
+from course_lib.checking.waiting import running_shell
 
 _MOST_LISTED = 20
 _BY_NAME = (
@@ -75,9 +76,7 @@ def _offers(original: Document, places: list[int]) -> list[str]:
 
 
 def _give(cell: Cell) -> None:
-    from IPython import get_ipython
-
-    text, shell = files.source(cell), get_ipython()
+    text, shell = files.source(cell), running_shell()
     if shell:
         shell.set_next_input(text)
     title = f"Here is {describe(cell).replace('`', '')}, as the lesson gives it."

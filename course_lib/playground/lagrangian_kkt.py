@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.black_box import find_optimum
+from course_lib.black_box import optimum_with_newcomer
 from course_lib.playground.frame import Frame, number
 from course_lib.playground.geometry import draw_shortfalls, draw_street, separable
 from course_lib.playground.guard import Trouble, call
@@ -46,22 +46,13 @@ class Newcomer(Scene):
         self.settings["solution"] = Choice("w, b and α", ["follow", "frozen"], "follow")
         self.solution: tuple[np.ndarray, float, dict[int, float]] | None = None
 
-    def optimum(self) -> tuple[np.ndarray, float, np.ndarray]:
-        """With the newcomer just on its edge many prices are optimal. These leave it at 0."""
-        old = np.array(self.ids) != self.newcomer
-        if len(set(self.y[old])) == 2:
-            alpha = np.zeros(len(old))
-            w, b, alpha[old] = find_optimum(self.X[old], self.y[old])
-            if np.all(self.y * (self.X @ w + b) > 1 - 1e-9):
-                return w, b, alpha
-        return find_optimum(self.X, self.y)
-
     def solve(self) -> tuple[np.ndarray, float, dict[int, float]]:
         self.need_both_classes()
         if not separable(self.X, self.y):
             raise Trouble(f"{NO_STREET}, so there is no street, and the prices rise without end.")
         try:
-            found, b, alpha = self.optimum()
+            is_old = np.array(self.ids) != self.newcomer
+            found, b, alpha = optimum_with_newcomer(self.X, self.y, is_old)
         except ValueError:
             raise Trouble(TOO_NARROW) from None
         # In a street under half a pixel wide, rounding would swamp the residuals.

@@ -6,18 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from course_lib.data import Dataset
-from course_lib.plots.style import BLUE, GREY, INK, ORANGE, Drawing, figure, picture
+from course_lib.plots.style import BLUE, GREY, INK, ORANGE, Drawing, as_colours, figure, picture
 
 
 def draw_image(axes: Axes, image: np.ndarray, title: str) -> None:
     axes.imshow(image, interpolation="nearest")
     axes.set_title(title, fontsize=10)
     axes.axis("off")
-
-
-def as_colours(signed: np.ndarray, limit: float | np.ndarray) -> np.ndarray:
-    """Zero becomes middle grey, and ±limit the ends of each channel's range."""
-    return np.clip(0.5 + signed / (2 * np.maximum(limit, 1e-12)), 0, 1)
 
 
 def moved_right(images: np.ndarray, shift: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from scipy.optimize import minimize
 
-from course_lib.black_box import find_optimum
+from course_lib.black_box import optimum_with_newcomer
 from course_lib.plots.street import draw_points, draw_street, plot_street
 from course_lib.plots.style import BLUE, GREEN, GREY, INK, PALE, RED, Drawing, figure, picture
 
@@ -97,11 +97,7 @@ def draw_newcomer(axes: Axes, X: np.ndarray, y: np.ndarray, place: tuple[float, 
     X, y, window = np.vstack([X, place]), np.append(y, 1), (-2, 11, -1, 9)
     axes.scatter(*place, 520, facecolors="none", edgecolors=RED, linewidths=1.6, zorder=4)
     try:
-        w, b, alpha = find_optimum(X[:-1], y[:-1])
-        alpha = np.append(alpha, 0)
-        # Exactly on the edge many prices are optimal. The old ones show that nothing need change.
-        if X[-1] @ w + b < 1 - 1e-9:
-            w, b, alpha = find_optimum(X, y)
+        w, b, alpha = optimum_with_newcomer(X, y, np.arange(len(y)) < len(y) - 1)
     except ValueError:
         draw_points(axes, X, y, window=window)
         return "no street exists"

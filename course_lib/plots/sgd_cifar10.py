@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_lib.data import Dataset
-from course_lib.plots.style import GREY, INK, PALE, SKY, Drawing, figure, picture
+from course_lib.plots.style import GREY, INK, PALE, SKY, Drawing, as_colours, figure, picture
 
 _LINES = ("-", "--", ":", "-.")
 
@@ -134,10 +134,10 @@ def plot_weights(weights: Mapping[str, np.ndarray], data: Dataset) -> Drawing:
     fig, panels = figure(len(weights), len(data.class_names), size=size, squeeze=False)
     for row, (label, W) in zip(panels, weights.items(), strict=True):
         templates = np.asarray(W)[:-1].T.reshape(-1, *data.train_images.shape[1:])
-        # Zero is middle grey. A few extreme weights would wash out all the others.
+        # A few extreme weights would wash out all the others.
         limit = np.quantile(np.abs(templates), 0.998)
         for axes, template in zip(row, templates, strict=True):
-            axes.imshow(np.clip(0.5 + template / (2 * limit), 0, 1))
+            axes.imshow(as_colours(template, limit))
             axes.set(xticks=[], yticks=[], frame_on=False)
         row[0].set_ylabel(label, fontsize=8)
     for axes, name in zip(panels[0], data.class_names, strict=True):

@@ -11,6 +11,7 @@ from html import escape
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -51,6 +52,11 @@ def figure(
     """A figure and its axes, as from `plt.subplots`. Keep it within 9 inches of width."""
     fig = Figure(figsize=size, layout="constrained")
     return fig, fig.subplots(rows, columns, **options)
+
+
+def as_colours(signed: np.ndarray, limit: float | np.ndarray) -> np.ndarray:
+    """Zero becomes middle grey, and ±limit the ends of each channel's range."""
+    return np.clip(0.5 + signed / (2 * np.maximum(limit, 1e-12)), 0, 1)
 
 
 def render(draw: Callable[..., Drawing], *args: Any, **kwargs: Any) -> tuple[bytes, str]:

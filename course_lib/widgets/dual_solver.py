@@ -1,4 +1,4 @@
-"""The widget of lesson 08, and the recording of a student's solver that it plays back."""
+"""Records a student's solver for lesson 08. Notebooks of release 0.1.0 also play it back."""
 
 import inspect
 import warnings
@@ -35,10 +35,10 @@ def _record(
     solver: Callable[..., Any], K: np.ndarray, y: np.ndarray, C: float, limit: int
 ) -> Recording:
     history = Recording([np.zeros(len(y))])
-    solver = inspect.unwrap(solver)
-    if "pair_step" not in solver.__globals__:
+    names = inspect.unwrap(solver).__globals__
+    if "pair_step" not in names:
         return history
-    step = solver.__globals__["pair_step"]
+    step = names["pair_step"]
 
     def recorded_step(*args: Any, **kwargs: Any) -> Any:
         if len(history) > limit:
@@ -47,13 +47,13 @@ def _record(
         history.append(np.array(alpha, float).ravel())
         return alpha
 
-    solver.__globals__["pair_step"] = recorded_step
+    names["pair_step"] = recorded_step
     try:
         solver(K, y, C)
     except (_Enough, RuntimeError):
         history.finished = False
     finally:
-        solver.__globals__["pair_step"] = step
+        names["pair_step"] = step
     return history
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from course_lib.data import Dataset
 from course_lib.features.assembly import Extractor
-from course_lib.plots.features import as_colours, draw_image, moved_right
-from course_lib.plots.style import SEQUENTIAL, Drawing, figure
+from course_lib.plots.features import draw_image, moved_right
+from course_lib.plots.style import SEQUENTIAL, Drawing, as_colours, figure
 from course_lib.widgets.explorer import explore, slider
 
 

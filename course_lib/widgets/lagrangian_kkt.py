@@ -1,4 +1,4 @@
-"""The widget of lesson 07."""
+"""The sliders that lesson 07 calls in notebooks of release 0.1.0."""
 
 import numpy as np
 

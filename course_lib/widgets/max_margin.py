@@ -1,4 +1,4 @@
-"""The widget of lesson 06."""
+"""The sliders that lesson 06 calls in notebooks of release 0.1.0."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""The widget of lesson 02."""
+"""The sliders that lesson 02 calls in notebooks of release 0.1.0."""
 
 from collections.abc import Sequence
 

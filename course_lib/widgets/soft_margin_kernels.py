@@ -1,4 +1,4 @@
-"""The widget of lesson 09."""
+"""The sliders that lesson 09 calls in notebooks of release 0.1.0."""
 
 from course_lib.plots.soft_margin_kernels import Points, Trainer, draw_machine
 from course_lib.plots.style import Drawing, figure

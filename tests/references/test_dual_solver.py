@@ -11,6 +11,8 @@ from sklearn.svm import SVC
 
 from autograder.lessons.record import record
 from course_lib.black_box import find_optimum
+from course_lib.checking.calling import by_position
+from course_lib.checking.finding import visible_key
 from course_lib.checking.notebook import run_check
 from course_lib.checking.rules.dual_solver_challenge import STEP_BUDGET
 from course_lib.plots.dual_solver import describe, objective_bounds
@@ -149,6 +151,13 @@ def test_recording_leaves_the_notebook_alone_and_the_gap_closes():
     assert smo.pair_step is step
     assert (np.diff(dual) > 0).all()
     assert dual[-1] <= primal.min() + 1e-12 < dual[-1] * 1.01
+
+
+def test_recording_takes_a_solver_whose_cap_is_keyword_only():
+    names = {"pair_step": lambda: np.ones(2)}
+    exec("def solve_dual(K, y, *, C, tol=1e-3): pair_step()", names)
+    solver = by_position(names["solve_dual"], visible_key("solve_dual").parameters)
+    assert np.array_equal(record_steps(solver, np.eye(2), np.array([1, -1])), [[0, 0], [1, 1]])
 
 
 def test_recording_does_not_run_a_solver_that_it_could_not_stop():
