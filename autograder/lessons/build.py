@@ -1,5 +1,6 @@
 """Brings a lesson's generated files into line with its sources. If it fails, it writes nothing."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,6 +16,7 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.originals import read_originals
 from autograder.lessons.recorded import record_files
 from autograder.lessons.release import release
+from autograder.notebooks.releases import stamp_release
 from course_lib.checking.key import Key
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -69,6 +71,8 @@ def build(course: Course, lesson: str, *, write: bool, execute: bool | None = No
     files[course.source_script(lesson)] = text
     stale = [path for path, content in files.items() if content != _text_of(path)]
     if write and stale:
+        if course.release_notebook(lesson) in stale:
+            stamp_release(course, lesson, deepcopy(notebook))  # Now it will go out.
         for path in stale:
             _write(path, files[path])
         # Jupytext refuses to open a notebook that is newer than its script.

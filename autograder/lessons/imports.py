@@ -53,11 +53,12 @@ def needs(names: Iterable[str], folders: Iterable[Path] = ()) -> Needs:
 
 
 def module_file(root: Path, name: str) -> Path | None:
-    base = root.joinpath(*name.split("."))
-    for path in (base / "__init__.py", base.with_name(f"{base.name}.py")):
+    *packages, stem = name.split(".")
+    folder = os.path.join(root, *packages)
+    for parts in ([stem, "__init__.py"], [f"{stem}.py"]):
         # On a file system that ignores case, an imported class could pass for a module.
-        if path.is_file() and {base.name, path.name} & {*os.listdir(base.parent)}:
-            return path
+        if os.path.isfile(os.path.join(folder, *parts)) and parts[0] in os.listdir(folder):
+            return Path(folder, *parts)
     return None
 
 

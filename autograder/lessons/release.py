@@ -1,11 +1,13 @@
 """The student's version of a source notebook, as `nbgrader generate_assignment` makes it."""
 
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
+from traitlets import Bool
 
 from autograder.course import Course
 from autograder.notebooks.releases import stamp_release
@@ -20,6 +22,8 @@ _REGIONS = {
 class PrepareRelease(steps.NbGraderPreprocessor):
     """Stamps the notebook, and keeps the standard delimiters working where a course has others."""
 
+    remember = Bool(True, help="Whether the course is to count this among its releases.")
+
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         for kind, region in _REGIONS.items():
             for end in ("begin", "end"):
@@ -32,13 +36,13 @@ class PrepareRelease(steps.NbGraderPreprocessor):
                         line if chosen in line else line.replace(standard, chosen) for line in lines
                     )
         course = Course(Path(self.config.CourseDirectory.root))
-        stamp_release(course, resources["nbgrader"]["assignment"], nb)
+        stamp_release(course, resources["nbgrader"]["assignment"], nb, remember=self.remember)
         return nb, resources
 
 
 # nbgrader's own steps, less those that write to the gradebook.
 _STEPS = (
-    PrepareRelease,
+    partial(PrepareRelease, remember=False),
     steps.LockCells,
     steps.ClearSolutions,
     steps.ClearOutput,

@@ -5,7 +5,7 @@ that: rounding breaks one of its ties, and it takes another path to another righ
 the same code ran on the same inputs, two keys also agree if each accepts the other's results.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import is_dataclass, replace
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ def stored_key(path: Path) -> Key | None:
 
 def same_key(old: Key, new: Key) -> bool:
     """Both are visible keys."""
-    first, second = (asdict(replace(key, cases=[], helper_calls={})) for key in (old, new))
+    first, second = (replace(key, cases=[], helper_calls={}) for key in (old, new))
     return (
         same_experiment(old, new)
         and _alike(first, second, _precision(new))
@@ -86,6 +86,8 @@ def _precision(key: Key) -> float:
 
 
 def _alike(old: Any, new: Any, precision: float) -> bool:
+    if is_dataclass(old) and is_dataclass(new):
+        return old is new or _alike(vars(old), vars(new), precision)
     if isinstance(old, dict) and isinstance(new, dict):
         return old.keys() == new.keys() and all(_alike(old[n], new[n], precision) for n in old)
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):

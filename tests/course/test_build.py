@@ -14,6 +14,7 @@ from autograder.lessons.handout import gather_handout
 from autograder.lessons.holdings import write_files
 from autograder.lessons.mutation import mutants, mutate
 from autograder.lessons.workspace import init_course
+from autograder.notebooks.releases import record_path
 from autograder.student.work_folder import copy_lessons
 from tests.commands import run
 from tests.course.helpers import (
@@ -61,7 +62,9 @@ def test_drift_is_reported_and_then_mended_byte_for_byte(course):
     edit(release, "raise NotImplementedError()", "return 6")
     assert release.name in command(course, "build", "1", "--check", code=1)
     assert release.read_bytes() != original
+    assert not record_path(course, HINGE).exists()
     assert build(course, HINGE, write=True).stale == [release]
+    assert record_path(course, HINGE).exists()
     assert release.read_bytes() == original
 
 

@@ -48,6 +48,7 @@ def test_grades_marks_comments_and_deadlines_outlast_a_regrade_and_an_upgrade(tm
     assert "worst_rival_loss" in code_of(course.release_notebook(HINGE))
     assert "/marking/" in (course.root / ".gitignore").read_text()
     assert "03_vectorization" not in course.lessons()
+    assert grades(course) == table(rows)
     command(course, "grade", "--no-sandbox")
     assert grades(course) == table(rows)
     command(course, "feedback")
