@@ -11,6 +11,7 @@ from autograder.notebooks.matching import Match
 from autograder.notebooks.statements import ANY_NAME, Statement, changed_names
 
 SETS_ANEW = re.compile(r"[\w,]+=(?!=)")
+CLASS = re.compile("^class ", re.MULTILINE)  # Its attributes can hold constants.
 
 
 @dataclass(eq=False)
@@ -130,7 +131,7 @@ class Tracer:
         if name in self._known_changers:
             return self._known_changers[name]
         binders = [self._statement(position) for position in self._binders[name]]
-        is_variable = any(not statement.is_definition for statement in binders)
+        is_variable = any(not s.is_definition or CLASS.search(s.python) for s in binders)
         is_library = name in self._provided or any(statement.is_import for statement in binders)
         changers: set[int] = set()
         for position in () if is_library and not is_variable else self._users[name]:

@@ -64,11 +64,12 @@ def choose_programs(lesson: Lesson, matches: list[Match]) -> list[Program]:
 def _choose(lesson: Lesson, matches: list[Match], card_key: str) -> Program:
     # Text is searched for code only up to the limit on code itself.
     text_so_far = accumulate(len(m.cell.source) * (m.cell.kind != "code") for m in matches)
+    overwritten: set[str] = set()
     candidates = [
         found
         for match, length in zip(matches, text_so_far, strict=True)
         if match.cell.kind == "code" or length <= MAX_CODE_CHARACTERS
-        for found in _candidates(lesson, match)
+        for found in _candidates(lesson, match, overwritten)
     ]
     notes = _adopt_retyped_answers(lesson, candidates)
     attempts = _attempts(lesson, candidates)
@@ -108,7 +109,8 @@ def _choose(lesson: Lesson, matches: list[Match], card_key: str) -> Program:
     )
 
 
-def _candidates(lesson: Lesson, match: Match) -> list[Candidate]:
+def _candidates(lesson: Lesson, match: Match, overwritten: set[str]) -> list[Candidate]:
+    """`overwritten` collects the names whose latest value is the student's."""
     cell = match.cell
     if match.role is Role.WRITTEN and (cell.kind != "code" or not compiles(cell.source)):
         return []
@@ -125,8 +127,13 @@ def _candidates(lesson: Lesson, match: Match) -> list[Candidate]:
     for statement in statements(cell.source):
         roles = {lesson.cells[i].role for i in lesson.statement_places.get(statement.key, [])}
         if Role.GIVEN in roles:
+            # The set-up runs anyway. A copy matters only where it puts a name back.
+            if statement.binds & overwritten and statement.binds.isdisjoint(lesson.answer_places):
+                found.append(Candidate(match, statement, is_own=False, kept=True))
+            overwritten -= statement.binds
             continue
         is_own = not (roles or cell.is_untouched or statement.is_stub)
+        overwritten.update(statement.binds if is_own else ())
         is_answer = not statement.binds.isdisjoint(lesson.answer_places)
         kept = not aside or statement.is_definition or is_answer
         found.append(Candidate(match, statement, is_own, kept if is_own else Role.ANSWER in roles))

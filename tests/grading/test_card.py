@@ -97,7 +97,7 @@ def run_all(client, document):
         cell["execution_count"] = reply["content"]["execution_count"]
         cell["outputs"] = [m["content"] for m in messages if "data" in m["content"]]
     (card,) = (cell for cell in document["cells"] if "score_card(" in cell["source"])
-    shown = re.sub("<[^>]*>", " ", card["outputs"][0]["data"]["text/html"])
+    shown = re.sub("<[^>]*>", " ", card["outputs"][-1]["data"]["text/html"])
     points = {name: float(score) for name, score in re.findall(r"(\w+): ([\d.]+) of", shown)}
     assert sum(points.values()) == pytest.approx(float(re.search(r"([\d.]+) of", shown)[1]))
     return points
@@ -152,6 +152,16 @@ def test_a_slip_in_a_helper_costs_once_or_else_a_person_decides():
     assert [name for name, r in usual.exercises.items() if r.score < r.max_score] == [helper]
     assert usual.exercises[caller].diagnosis["waits_for"] == [helper] and not usual.review
     assert [list(each.held) for each in scores.values()] == [[caller]] * 2
+
+
+@pytest.mark.thorough
+def test_also_in_a_lesson_with_helpers_and_rules(tmp_path):
+    lesson = "08_dual_solver"
+    documents = {seed: edited_notebook(lesson, random.Random(seed), False) for seed in range(6)}
+    with kernel(tmp_path) as client:
+        cards = {seed: run_all(client, document) for seed, document in documents.items()}
+    assert any("not counted again" in json.dumps(document) for document in documents.values())
+    compare(lesson, documents, cards, "one")
 
 
 @pytest.mark.thorough

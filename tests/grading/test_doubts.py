@@ -49,6 +49,16 @@ def test_an_answer_that_needs_a_slow_cell_waits_for_a_higher_limit(course):
     assert grade(course, sandbox=False, cell_seconds=0.2).graded == []
 
 
+def test_what_a_notebook_puts_right_above_the_card_counts(course):
+    answer = "def double(x):\n    return math.prod([x, Options.factor])"
+    options = "class Options:\n    factor = {}\n"
+    hand_in(course, "above", options.format(2) + answer, setup="math = 'fun'\n{old}")
+    hand_in(course, "again", f"{options.format(2)}{answer}\nimport cmath as math\nimport math")
+    corrected = "setattr(Options, 'factor', 2)\n{old}"
+    hand_in(course, "class", options.format(1) + answer, test_double=corrected)
+    assert standings(course) == dict.fromkeys(("above", "again", "class"), (3, 5))
+
+
 def test_a_limit_that_is_no_number_is_named(course):
     (course.root / "nbgrader_config.py").write_text("c.CourseEngine.cell_seconds = '1 min'")
     with pytest.raises(CourseError, match="`cell_seconds` must be a number"):
