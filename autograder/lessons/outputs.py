@@ -16,6 +16,8 @@ from autograder.lessons.folder import LessonFolder
 from autograder.lessons.holdings import Files, own_files, write_files
 from autograder.lessons.waiting import bar
 
+# So that a lesson stores the same by-hand problem each time.
+_AT_START = "from course_lib.checking import practice; practice.random.seed(0); del practice"
 # Last, because a later cell may have spoilt an answer that passed its check.
 _ALL_RIGHT = """\
 from course_lib.checking.finding import visible_key as _key
@@ -86,6 +88,7 @@ def _execute(lesson: LessonFolder, notebook: NotebookNode, files: Files) -> None
         write_files(files, folder)
         client = NotebookClient(
             running,
+            extra_arguments=[f"--IPKernelApp.exec_lines={_AT_START}"],
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,

@@ -69,6 +69,18 @@ def test_drift_is_reported_and_then_mended_byte_for_byte(course):
 
 
 @pytest.mark.thorough
+def test_running_a_lesson_again_stores_the_same_practice_problems(course):
+    files = {
+        "drill.py": b"from course_lib.checking import practice\npractice('drill')\n",
+        "practice.py": b"from ..hinge_loss.practice import KINDS\n",
+    }
+    write_files(files, course.lesson_folder("drill"))
+    build(course, "drill", write=True)
+    assert "Work it out on paper" in text_of(course.source_notebook("drill"))
+    assert build(course, "drill", write=True, execute=True).stale == []
+
+
+@pytest.mark.thorough
 def test_nbgrader_generates_the_same_releases(course):
     before = {path: path.read_bytes() for path in (course.root / "notebooks").rglob("*.*")}
     run("nbgrader", "generate_assignment", "--assignment=*", "--force", cwd=course.root)
