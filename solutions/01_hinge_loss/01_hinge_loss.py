@@ -14,9 +14,9 @@
 #
 # **You need** Python, a little NumPy, and the product of two matrices. Allow 60 to 75 minutes.
 #
-# **How this notebook works.** Run the cells in order, with Shift+Enter. In an exercise, replace `raise NotImplementedError()` with your code, run that cell, and then run the `check` below it. A check tries your function on small inputs and tells you what it finds. Use it as often as you like. If you are stuck, run `hint("the_function_name")` in a new cell. Some cells draw pictures with your own functions, and wait until those pass.
+# **How this notebook works.** Run the cells in order, with Shift+Enter. In an exercise, replace `raise NotImplementedError()` with your code, run that cell, and then run the `check` below it. A check tries your function on small inputs and tells you what it finds. Use it as often as you like. If you are stuck, run `hint("the_function_name")` in a new cell, which the toolbar's + makes. To write an answer in words, double-click the line under its question. Some cells draw pictures with your own functions, and wait until those pass.
 #
-# If you delete or spoil a cell, save and run `restore()`. If you are learning alone, `solution("the_function_name")` shows a model answer once you have had a go, and `solution("question 1")` the rubric of a written one. A homework has no model answers.
+# A notebook that you open another day has run nothing yet, so go to where you stopped and choose Run > Run All Above Selected Cell. If you delete or spoil a cell, save and run `restore()`. If you are learning alone, `solution("the_function_name")` shows a model answer once you have had a go, and `solution("question 1")` the rubric of a written one. A homework has no model answers.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np

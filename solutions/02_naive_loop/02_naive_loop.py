@@ -14,7 +14,7 @@
 #
 # **You need** lesson 1, and derivatives of functions such as $3w$ and $w^2$. Allow 75 to 90 minutes.
 #
-# **From earlier lessons** some cells use `hinge_loss_single` (lesson 1). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `hinge_loss_single` (lesson 1). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -22,7 +22,7 @@ import numpy as np
 from course_lib.checking import check, hint, practice, ready, restore, score_card, solution
 from course_lib.playground.naive_loop import play_descent
 from course_lib.plots import naive_loop as plots
-from course_lib.reference.hinge_loss import add_bias_column, hinge_loss_single
+from course_lib.reference.hinge_loss import add_bias_column, hinge_loss_single, l2_penalty
 
 # %% [markdown]
 # ## What a gradient is

@@ -14,7 +14,7 @@
 #
 # **You need** the hinge loss from lesson 1 and its gradient from lesson 2. Allow 60 to 90 minutes.
 #
-# **From earlier lessons** some cells use `svm_loss_naive` (lesson 2). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `svm_loss_naive` (lesson 2). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 #
 # In this lesson the checks also notice a loop over samples, and a comprehension counts as one. Such an answer earns half its points. A loop over classes is allowed, though you will not need one.
 

@@ -14,7 +14,7 @@
 #
 # **You need** the loss, gradient and margin matrix of lessons 1 to 3, and derivatives of one variable. Allow 75 to 90 minutes.
 #
-# **From earlier lessons** some cells use `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `svm_loss_vectorized` (lesson 3). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable

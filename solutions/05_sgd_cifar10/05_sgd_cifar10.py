@@ -14,7 +14,7 @@
 #
 # **You need** the loss of lesson 1, and the descent steps of lesson 2. Allow 75 to 90 minutes.
 #
-# **From earlier lessons** some cells use `margin_matrix`, `coefficient_matrix` and `svm_loss_vectorized` (lesson 3). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `margin_matrix`, `coefficient_matrix` and `svm_loss_vectorized` (lesson 3). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable
@@ -588,7 +588,7 @@ if ready("preprocess", "predict", "train_sgd", "best_setting", *LESSON_3):
 # | $\sigma$ | | the standard deviation of one sample's slope | gradient noise |
 # | $p$ | `p` | an accuracy | accuracy; $1 - p$ is the error rate |
 #
-# This ends Part I: you have built a classifier from its loss to its test score. Part II returns to two classes, and asks what the margin means in geometry, and how to find the best weights exactly.
+# You have now built a classifier, from its loss to its test score. Lesson 6 turns to two classes, and asks what the margin means in geometry. That will lead us to the best weights exactly.
 
 # %% [markdown]
 # ### With pencil and paper

@@ -14,7 +14,7 @@
 #
 # **You need** the street of lesson 6, and the dual and the KKT conditions of lesson 7. Allow 90 minutes. Exercise 2 is the longest, and the others take a few lines each.
 #
-# **From earlier lessons** some cells use `solve_primal` (lesson 6) and `dual_objective` (lesson 7). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `solve_primal` (lesson 6) and `dual_objective` (lesson 7). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np

@@ -14,7 +14,7 @@
 #
 # **You need** gradient descent (lesson 2), validation data (lesson 5), and lessons 6 to 8. Allow 90 minutes. The section on Newton's method is optional.
 #
-# **From earlier lessons** some cells use `dual_objective` (lesson 7), and `solve_dual` and `recover_bias` (lesson 8). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `dual_objective` (lesson 7), and `solve_dual` and `recover_bias` (lesson 8). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from functools import cache

@@ -14,7 +14,7 @@
 #
 # **You need** lesson 5 (training, validation and test sets) and lesson 3 (broadcasting). Eigenvectors are explained where we use them. Allow 90 minutes, and about 2.5 GB of memory for the last experiment.
 #
-# **From earlier lessons** the cells that train an SVM use `margin_matrix` and `coefficient_matrix` (lesson 3). If one says that it is waiting for them, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** the cells that train an SVM use `margin_matrix` and `coefficient_matrix` (lesson 3). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 #
 # Your functions will handle some twenty million patches, so **none of them may loop over images or over the rows of a patch array**. A short loop over positions, or over filters, is fine.
 

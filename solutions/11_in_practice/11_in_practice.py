@@ -14,7 +14,7 @@
 #
 # **You need** validation data and error bars (lesson 5), and caps and kernels (lesson 9). Allow 90 to 120 minutes. For two sittings, stop before "More than two classes".
 #
-# **From earlier lessons** some cells use `choose_pair` and `pair_step` (lesson 8), and `rbf_kernel` (lesson 9). If one says that it is waiting for it, put your notebook of that lesson in the same folder as this one. No points depend on it.
+# **From earlier lessons** some cells use `choose_pair` and `pair_step` (lesson 8), and `rbf_kernel` (lesson 9). In a homework, such a cell may wait until you put your notebook of that lesson in the same folder as this one. No points depend on it.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 from collections.abc import Callable
@@ -785,8 +785,8 @@ score_card("11_in_practice")
 #
 # - C.-W. Hsu, C.-C. Chang and C.-J. Lin, "A practical guide to support vector classification", 2003. Scaling and grid search, by the authors of LIBSVM, which runs inside `SVC`.
 # - T. Hastie, R. Tibshirani and J. Friedman, *The Elements of Statistical Learning*, second edition, Springer, 2009, section 7.10.2. The wrong and the right way to cross-validate, with an experiment like our leak.
-# - G. Cawley and N. Talbot, "On over-fitting in model selection and subsequent selection bias in performance evaluation", *Journal of Machine Learning Research* 11, 2010.
-# - J. Platt, "Probabilistic outputs for support vector machines and comparisons to regularized likelihood methods", in *Advances in Large Margin Classifiers*, MIT Press.
-# - J. Platt, N. Cristianini and J. Shawe-Taylor, "Large margin DAGs for multiclass classification", NIPS 12. The knock-out.
-# - C. Williams and M. Seeger, "Using the Nyström method to speed up kernel machines", NIPS 13.
+# - G. Cawley and N. Talbot, "On over-fitting in model selection and subsequent selection bias in performance evaluation", *Journal of Machine Learning Research* 11, 2010. The winner's luck, and nested cross-validation.
+# - J. Platt, "Probabilistic outputs for support vector machines and comparisons to regularized likelihood methods", in *Advances in Large Margin Classifiers*, MIT Press, 1999. The sigmoid and its targets.
+# - J. Platt, N. Cristianini and J. Shawe-Taylor, "Large margin DAGs for multiclass classification", NIPS 12, 2000. The knock-out.
+# - C. Williams and M. Seeger, "Using the Nyström method to speed up kernel machines", NIPS 13, 2001. The landmarks.
 # - The tumours were measured by W. Wolberg, W. N. Street and O. Mangasarian. Each data set's `DESCR` gives its source: try `print(diabetes.DESCR)`.

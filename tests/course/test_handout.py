@@ -82,7 +82,7 @@ def test_with_answers_adds_only_what_is_imported(tmp_path):
     handout = gather_handout(COURSE, LOOP, with_answers=True)
     assert answers_in(handout.files) == handout.supplied == gather_handout(COURSE, LOOP).to_bring
     assert "hinge_loss_single" in handout.supplied
-    assert "l2_penalty" not in handout.supplied
+    assert "softmax_loss_single" not in handout.supplied
     assert gather_handout(COURSE, "06_max_margin", with_answers=True).supplied == []
     write_files(handout.files, tmp_path)
     assert WAITING not in run_cells(tmp_path, solved_code(COURSE, LOOP).values())

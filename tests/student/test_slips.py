@@ -5,7 +5,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from course_lib import display
-from tests.student.notebooks import RIGHT, WRONG
+from course_lib.checking.lesson_files import source
+from tests.student.notebooks import RIGHT, WRONG, cell, release
 
 STUB = "def add_bias_column(X):\n    raise NotImplementedError()"
 NOT_CHECKED = "Your latest `add_bias_column` has not been checked"
@@ -30,8 +31,8 @@ def test_a_cell_that_python_refused_is_not_taken_for_the_one_before(
     monkeypatch.setattr(display, "publish", lambda bundle: shown.append(bundle["text/plain"]))
 
     def told(*cells):
-        for cell in (*cells, "told = check('add_bias_column').text(); score_card('01')"):
-            shell.run_cell(cell, store_history=True)
+        for text in (*cells, "told = check('add_bias_column').text(); score_card('01')"):
+            shell.run_cell(text, store_history=True)
         return shell.user_ns["told"], shown[-1]
 
     check, card = told(before, broken)
@@ -50,3 +51,16 @@ def test_hint_offers_this_lessons_exercises_before_any_has_run(notebook, run, ty
 def test_practice_says_when_a_lesson_has_none(run):
     assert "has no problems" in run('practice("10")')
     assert "Which lesson" in run('practice("99")')
+
+
+def test_lesson_two_may_call_lesson_ones_penalty(run):
+    given = release("02_naive_loop")
+    answer = """
+from course_lib.reference.naive_loop import weight_gradient_single
+def svm_loss_naive(W, X, y, reg):
+    loss = np.mean([hinge_loss_single(x @ W, label) for x, label in zip(X, y)])
+    dW = np.mean([weight_gradient_single(W, x, label) for x, label in zip(X, y)], axis=0)
+    return loss + l2_penalty(W, reg), dW + 2 * reg * W
+"""
+    shown = run(source(cell(given, "setup")), answer, "score_card('02')")
+    assert "svm_loss_naive: 6 of 6" in shown
