@@ -76,8 +76,8 @@ def batch_for_noise(dice: Dice) -> Problem:
 def accuracy_error(dice: Dice) -> Problem:
     """How far to trust an accuracy."""
     # For these shares, the root of p (1 - p) is exact.
-    rarer, spread = dice.pick([(2, 14), (10, 30), (20, 40), (36, 48), (50, 50)])
-    p, spread = Fraction(dice.pick([rarer, 100 - rarer]), 100), Fraction(spread, 100)
+    rarer, points = dice.pick([(2, 14), (10, 30), (20, 40), (36, 48), (50, 50)])
+    p, spread = Fraction(dice.pick([rarer, 100 - rarer]), 100), Fraction(points, 100)
     root = dice.pick([10, 20, 30, 40, 50, 60, 80, 100])
     error = 100 * spread / root
     return Problem(

@@ -61,11 +61,11 @@ def distance_cases(rng: np.random.Generator) -> Iterator[Case]:
         X = rng.uniform(-3, 3, (count, features))
         X[-1] = -2 * w
         yield Case(description, {"w": w, "b": b, "X": X.round(1)})
-    X = rng.integers(-9, 9, (4, 3))
+    whole = rng.integers(-9, 9, (4, 3))
     yield Case(
-        "X holds integers, and a weight is 0", {"w": np.array([0, 1.5, -2]), "b": 0.3, "X": X}
+        "X holds integers, and a weight is 0", {"w": np.array([0, 1.5, -2]), "b": 0.3, "X": whole}
     )
-    yield Case("tiny weights", {"w": 1e-18 * _weights(rng, 3), "b": 1e-18, "X": X / 2})
+    yield Case("tiny weights", {"w": 1e-18 * _weights(rng, 3), "b": 1e-18, "X": whole / 2})
 
 
 def _boundary_case(

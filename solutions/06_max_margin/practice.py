@@ -1,6 +1,6 @@
 """The by-hand problems of lesson 06."""
 
-from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def listed(X: np.ndarray, y: np.ndarray) -> str:
     return f"{', '.join(points[:-1])} and {points[-1]}"
 
 
-def _separated(dice: Dice, w: np.ndarray) -> tuple[Fraction, np.ndarray, np.ndarray, np.ndarray]:
+def _separated(dice: Dice, w: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray]:
     """A bias, three points that it classifies rightly, their labels, and label times score."""
     b, X = dice.number(-9, 9, zero=False), dice.array(-3, 3, 3, 2)
     scores = X @ w + b

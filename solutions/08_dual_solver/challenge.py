@@ -11,7 +11,7 @@ from course_lib.reference import dual_solver as reference
 # Labels alternate from +1. On each, the best gain needs well under the budget of steps, however
 # ties are broken. The steepest pair needs far more on the first two, and the longest step on the
 # third.
-ZIGZAGS = [
+ZIGZAGS: list[tuple[str, list[list[float]], float]] = [
     (
         "seven points, with a cap",
         [[0.3, -0.3, 0.3, -0.7, 0.4, -0.4, 0.2], [-4.5, 1.6, -2.0, -0.4, -2.1, -2.5, -5.5]],
@@ -32,8 +32,8 @@ ZIGZAGS = [
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     for description, coordinates, C in [
-        ("three points on a line", [[6, 0, 4]], np.inf),
-        ("points that coincide", [[0, 0, 1, -2, 1]], 2.0),
+        ("three points on a line", [[6.0, 0, 4]], np.inf),
+        ("points that coincide", [[0.0, 0, 1, -2, 1]], 2.0),
         *ZIGZAGS,
     ]:
         # Moving all the points changes K, and neither the gains nor the steps.

@@ -35,8 +35,8 @@ def _streets(rng: np.random.Generator) -> Iterator[tuple[str, dict[str, Any]]]:
     X, y = _signed(rng, (3, 2), 0.5, 3), np.array([1.0, -1.0, 1.0])
     yield "the weights and the bias are 0", {"w": np.zeros(2), "b": 0.0, "X": X, "y": y}
     # The scores end in a quarter, so none is near the kink.
-    X, y = rng.integers(1, 5, (3, 2)), np.array([1, -1, -1])
-    yield "X and y hold integers", {"w": np.array([1.5, 2]), "b": 0.25, "X": X, "y": y}
+    whole, y = rng.integers(1, 5, (3, 2)), np.array([1, -1, -1])
+    yield "X and y hold integers", {"w": np.array([1.5, 2]), "b": 0.25, "X": whole, "y": y}
     X = np.array([[-1e7], [2e7]]) * rng.integers(1, 9)
     yield "points are far on the wrong side", {"w": np.ones(1), "b": 0.5, "X": X, "y": y[:2] * 1.0}
     X = np.array([[1 - 2e-4], [-1 - 2e-4], [rng.integers(2, 9)]])

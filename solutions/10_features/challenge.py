@@ -22,7 +22,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         ("three hundred images", [150, rng.integers(30, 50), 20, 90]),
     ]:
         outcomes = np.array([[1, 1], [1, 0], [0, 1], [0, 0]], bool)
-        new_right, old_right = rng.permutation(outcomes.repeat(counts, axis=0)).T
+        new_right, old_right = rng.permutation(outcomes.repeat(np.array(counts), axis=0)).T
         yield Case(description, {"new_right": new_right, "old_right": old_right})
 
 

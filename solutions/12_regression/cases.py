@@ -169,7 +169,8 @@ def bias_cases(rng: Generator) -> Iterator[Case]:
         beta = reference.solve_regression_dual(**problem, tol=1e-9)
         if error:  # Stopping the solver early would give other pulls on another processor.
             beta[[beta.argmax(), beta.argmin()]] += [error, -error]
-        inputs = {"beta": np.where(beta == 0, dust, beta - np.sign(beta) * abs(dust))} | problem
+        inputs: Inputs = {"beta": np.where(beta == 0, dust, beta - np.sign(beta) * abs(dust))}
+        inputs |= problem
         floors, ceilings = reference.bias_limits(**inputs)
         low, high = sorted([floors.max(), ceilings.min()])
         if high - low < 1e-8:

@@ -31,8 +31,11 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._random() * len(options))]
 
-    def number(self, low: int, high: int, zero: bool = True) -> Fraction:
-        """A whole number from `low` to `high`, as a fraction, so that dividing it stays exact."""
+    def number(self, low: int, high: int, zero: bool = True) -> Any:
+        """A whole number from `low` to `high`, as a fraction, so that dividing it stays exact.
+
+        It is typed as Any because NumPy takes a `Fraction`, and its type hints do not.
+        """
         return Fraction(self.pick([n for n in range(low, high + 1) if n or zero]))
 
     def array(self, low: int, high: int, *shape: int, zero: bool = True) -> np.ndarray:
