@@ -7,7 +7,6 @@ import pytest
 
 from autograder.course import EXPERIMENT_TAG, Course
 from autograder.lessons.variants import answer_source, marked_source
-from course_lib.checking.rule import Prediction
 from tests.shipped import LESSONS, exercises_of, folder_of
 
 COURSE = Course.bundled()
@@ -25,7 +24,7 @@ def text_of(path, kind):
 @each_lesson
 def test_exercises_are_complete(lesson):
     exercises = exercises_of(lesson)
-    predictions = [exercise for exercise in exercises if exercise.rule is Prediction]
+    predictions = [exercise for exercise in exercises if exercise.is_prediction]
     assert predictions
     assert len(exercises) - len(predictions) >= 3
     headings = re.findall(r"^#+ (.*)$", text_of(COURSE.release_notebook(lesson), "markdown"), re.M)
