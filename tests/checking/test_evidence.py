@@ -142,6 +142,11 @@ def test_other_parameters_are_told_what_line_to_use(parameters):
     assert "`def hinge_loss_single(scores, label, delta=1.0):`" in text
 
 
+def test_tiny_multipliers_of_the_wrong_sign_are_not_called_feasible():
+    report = card("solve_dual", edited("solve_dual", ("return alpha", "return alpha * y")))
+    assert report.mistakes == ["signed"]
+
+
 def test_a_plural_is_not_given_a_singular_verb():
     for body in ("None, None", "y, y", "0, 0"):
         text = graded("bias_limits", f"def bias_limits(beta, K, y, *more): return {body}").text()

@@ -88,7 +88,8 @@ class OptimalMultipliers(Solver):
 
 
 def in_one_line(values: np.ndarray) -> str:
-    text = np.array2string(values, precision=4, separator=", ", suppress_small=True)
+    is_tiny = np.abs(values).max() < 1e-3
+    text = np.array2string(values, precision=4, separator=", ", suppress_small=not is_tiny)
     return f"`{' '.join(text.split())}`"
 
 
@@ -98,13 +99,8 @@ def _problem(
     """The first thing that is wrong, as a symptom and a sentence."""
     if not np.isfinite(alpha).all():
         return "not_finite", "It holds `nan` or `inf`."
-    if alpha.min() < -tol:
-        signed = (alpha * y).min() >= -tol and abs(alpha.sum()) <= tol
-        return "signed" if signed else "negative", "No multiplier may be negative."
-    if alpha.max() > C + tol:
-        return "over_cap", f"No multiplier may be above C = {C:g}."
-    if abs(alpha @ y) > tol * max(1, best.sum()):
-        return "unbalanced", f"`alpha @ y` is {alpha @ y:.4g}, but should be 0."
+    if breach := _breach(alpha, best, y, C, tol):
+        return breach
 
     reached, optimum = (a.sum() - a @ Q @ a / 2 for a in (alpha, best))
     residual = kkt_residual(alpha, Q, y, C)
@@ -114,6 +110,9 @@ def _problem(
 
     if solved(tol):
         return None
+    # Tiny multipliers are within `tol` of feasible whatever they are, so look at their own scale.
+    if breach := _breach(alpha, best, y, C, tol * min(1, best.max())):
+        return breach
     free = np.count_nonzero((alpha > tol) & (alpha < C - tol))
     if not alpha.any():
         symptom = "never_moved"
@@ -129,6 +128,19 @@ def _problem(
         f"Its dual objective is {reached:.6g}, against {optimum:.6g} at the optimum. With the best "
         f"bias it misses the KKT conditions by {residual:.2g}, and `tol` is {tol:g}."
     )
+
+
+def _breach(
+    alpha: np.ndarray, best: np.ndarray, y: np.ndarray, C: float, room: float
+) -> tuple[str, str] | None:
+    if alpha.min() < -room:
+        signed = (alpha * y).min() >= -room and abs(alpha.sum()) <= room
+        return "signed" if signed else "negative", "No multiplier may be negative."
+    if alpha.max() > C + room:
+        return "over_cap", f"No multiplier may be above C = {C:g}."
+    if abs(alpha @ y) > room * max(1, best.sum()):
+        return "unbalanced", f"`alpha @ y` is {alpha @ y:.4g}, but should be 0."
+    return None
 
 
 def kkt_residual(alpha: np.ndarray, Q: np.ndarray, y: np.ndarray, C: float) -> float:
