@@ -6,7 +6,6 @@ import pytest
 
 from autograder.lessons.record import record
 from autograder.lessons.trial import complaints
-from course_lib.checking.rule import Prediction
 from tests.shipped import LESSONS, exercises_of, folder_of, gallery_of
 
 EXERCISES = [
@@ -14,7 +13,7 @@ EXERCISES = [
     for lesson in LESSONS
     for exercise in exercises_of(lesson)
 ]
-FUNCTIONS = [param for param in EXERCISES if param.values[1].rule is not Prediction]
+FUNCTIONS = [param for param in EXERCISES if not param.values[1].is_prediction]
 
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
