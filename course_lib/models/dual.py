@@ -12,6 +12,7 @@ from sklearn.utils import check_array
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from course_lib.models.dual_decomposition import NotSeparableError, Solution, maximise_dual
 from course_lib.models.dual_gram import GivenGram, Gram, chunks
@@ -21,6 +22,9 @@ from course_lib.models.one_against_one import duel_columns, duels, tally
 __all__ = ["DualSVM", "NotSeparableError"]
 
 MEBIBYTE = 2**20
+# On small matrices BLAS threads mostly wait for each other, and NumPy's and SciPy's compete. The
+# solver uses as many threads of its own instead.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class DualSVM(ClassifierMixin, BaseEstimator):
@@ -163,8 +167,10 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         self, labels: np.ndarray, class_of: np.ndarray, sample_weight: ArrayLike | None
     ) -> np.ndarray:
         """Each sample's factor on C."""
-        self.class_weight_ = compute_class_weight(
-            self.class_weight, classes=self.classes_, y=labels
+        self.class_weight_ = (
+            compute_class_weight(self.class_weight, classes=self.classes_, y=labels)
+            if self.class_weight
+            else np.ones(len(self.classes_))
         )
         weights = self.class_weight_[class_of]
         if sample_weight is not None:
@@ -195,7 +201,7 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         with np.errstate(over="ignore", invalid="ignore"):
             mean = points.mean(axis=0)
             centred = points - mean
-            variance = np.vdot(centred, centred) / centred.size + mean.var()
+            variance = np.vecdot(centred, centred).sum() / centred.size + mean.var()
             scale = 1 / (D * variance) if variance else 1
         named: dict[Any, float] = {"scale": scale, "auto": 1 / D}
         gamma = float(named.get(self.gamma, self.gamma))
@@ -210,18 +216,20 @@ class DualSVM(ClassifierMixin, BaseEstimator):
     ) -> Solution:
         """One duel, between the points at `index`."""
         whole, budget = len(index) == len(prepared), int(self.memory_mb * MEBIBYTE)
-        # The solver mends an error of some tens of `tol`. Who asks for many digits gets them all.
-        harmless = 30 * self.tol / (caps.max() * len(index) ** 0.5) if self.tol >= 1e-4 else 0.0
+        # The solver mends an error of many times `tol`. Who asks for many digits gets them all.
+        harmless = 300 * self.tol / (caps.max() * len(index) ** 0.5) if self.tol >= 1e-4 else 0.0
+        threads = min((library["num_threads"] for library in _BLAS.info()), default=1)
         gram: Gram | GivenGram
         if self.kernel == "precomputed":
             gram = GivenGram(prepared if whole else prepared[np.ix_(index, index)], budget)
         else:
             with np.errstate(over="ignore", invalid="ignore"):
                 X = prepared if whole else prepared[index]
-                gram = Gram(X, self._kernel, budget, harmless)
+                gram = Gram(X, self._kernel, budget, harmless, threads)
         if not 1e-100 < gram.scale < 1e100:
             raise ValueError("The kernel's values overflow or vanish. Standardise the features.")
-        return maximise_dual(gram, signs, caps, self.tol, self.max_iter)
+        with _BLAS.limit(limits=1):
+            return maximise_dual(gram, signs, caps, self.tol, self.max_iter)
 
     def _report(self, solutions: list[Solution]) -> None:
         self.objective_ = float(sum(solution.objective for solution in solutions))

@@ -1,94 +1,179 @@
-"""One round of the dual solver: which multipliers move together, and by which method."""
+"""A working set's block of the Gram matrix, and the linear equations of a Newton step in it.
+
+A step x of some signed multipliers, with a shift b of the bias, solves
+(K + diagonal) x + b = error, where sum(x) = total.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
+from scipy.linalg.blas import get_blas_funcs
+from scipy.linalg.lapack import dpstrf, get_lapack_funcs
 
-from course_lib.models.dual_gram import GivenGram, Gram
-from course_lib.models.dual_newton import DenseBlock, ThinBlock, active_set, interior_point
+from course_lib.models.dual_gram import combination, submatrix
+
+Solver = Callable[[np.ndarray], np.ndarray]
+Step = tuple[np.ndarray, float]
+
+QUICK_TO_FACTORISE = 400
+FEWEST_LANDMARKS = 48
+MOST_DESCENTS = 25
+# The share of the error that conjugate gradients may leave.
+ROUGH = 0.1
 
 
-class BlockOptimiser:
-    """Chooses each round's working set and its method, by how the earlier rounds went."""
+def cholesky(matrix: np.ndarray, diagonal: np.ndarray | float) -> np.ndarray:
+    """L, in the lower triangle, with L Lᵀ = matrix + diag(diagonal). It overwrites the matrix."""
+    matrix.flat[:: len(matrix) + 1] += diagonal
+    (factorise,) = get_lapack_funcs(("potrf",), dtype=matrix.dtype)
+    L, singular = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
+    if singular:
+        raise np.linalg.LinAlgError("The block is singular to working precision.")
+    return L
 
-    def __init__(self, gram: Gram | GivenGram, y: np.ndarray, C: np.ndarray, tol: float) -> None:
-        self.gram, self.y, self.C, self.tol = gram, y, C, tol
-        self.rng = np.random.default_rng(0)
-        self.size = 280
-        self.ill_conditioned = self.low_rank = False
-        self.rounds = self.slow_rounds = 0
-        self.milestone = np.inf
 
-    def improve(
-        self,
-        alpha: np.ndarray,
-        wanted: np.ndarray,
-        pair: np.ndarray,
-        excess: np.ndarray,
-        free: np.ndarray,
-    ) -> tuple[np.ndarray, np.ndarray, float]:
-        """A working set that includes `pair`, its best multipliers, and the objective's gain."""
-        gram = self.gram
-        violation = wanted[pair[0]] - wanted[pair[1]]
-        self.rounds += 1
-        self.slow_rounds += 1
-        if violation < self.milestone / 2:
-            self.milestone, self.slow_rounds = violation, 1
-        index = self._working_set(excess, free, pair)
-        # While much is wrong outside the working set, precision inside it is wasted.
-        tol = self.tol if len(index) == len(alpha) else max(self.tol, min(violation, 1))
-        alpha, wanted, y, C = alpha[index], wanted[index], self.y[index], self.C[index]
+def cholesky_solver(matrix: np.ndarray, diagonal: np.ndarray | float) -> Solver:
+    """A function that solves (matrix + diag(diagonal)) x = b."""
+    L, (solve,) = cholesky(matrix, diagonal), get_blas_funcs(("trsv",), dtype=matrix.dtype)
+    return lambda b: solve(L, solve(L, b, lower=1), lower=1, trans=1).astype(float, copy=False)
 
-        block: DenseBlock | ThinBlock
-        new = None
-        if (
-            isinstance(gram, Gram)
-            and gram.thin
-            and len(index) > min(2 * gram.features, gram.largest_block)
-        ):
-            block = ThinBlock(gram.X[index])
+
+def whitened(F: np.ndarray, matrix: np.ndarray, diagonal: float) -> np.ndarray:
+    """W, with W Wᵀ = F (matrix + diagonal)⁻¹ Fᵀ."""
+    (invert,) = get_lapack_funcs(("trtri",), dtype=matrix.dtype)
+    return F @ np.tril(invert(cholesky(matrix, diagonal), lower=True)[0]).T.astype(F.dtype)
+
+
+def balanced_step(solve: Solver, per_bias: np.ndarray, error: np.ndarray, total: float) -> Step:
+    """`per_bias` is solve(ones): how the step answers a shift of the bias."""
+    step = solve(error)
+    shift = (step.sum() - total) / per_bias.sum()
+    return step - shift * per_bias, shift
+
+
+class ThinBlock:
+    """The block F Fᵀ, kept as its factor F, which has few columns."""
+
+    stiffness, epsilon = 0.0, float(np.finfo(float).eps)
+
+    def __init__(self, F: np.ndarray) -> None:
+        self.F, self.rank = F, F.shape[1]
+
+    def times(self, vector: np.ndarray, index: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.F @ (vector @ self.F[index])
+
+    def solver(self, diagonal: np.ndarray) -> Solver:
+        """By the Woodbury identity, which factorises FᵀF in place of the far larger F Fᵀ."""
+        root = diagonal**-0.5
+        scaled = self.F * root[:, None]
+        inner = cholesky_solver(scaled.T @ scaled, 1.0)
+        return lambda b: root * (root * b - scaled @ inner((root * b) @ scaled))
+
+    def step(self, index: np.ndarray, ridge: float, error: np.ndarray, total: float) -> Step:
+        F = self.F if len(index) == len(self.F) else self.F.take(index, axis=0)
+        inner = cholesky_solver(F.T @ F, ridge)
+
+        def solve(b: np.ndarray) -> np.ndarray:
+            return (b - F @ inner(b @ F)) / ridge
+
+        return balanced_step(solve, solve(np.ones(len(index))), error, total)
+
+    def insist(self) -> None:
+        """Its steps are always exact."""
+
+    def compressed(self, error: float) -> "ThinBlock":
+        return self
+
+
+class DenseBlock:
+    """A square block of the Gram matrix, written out."""
+
+    rank = 0
+
+    def __init__(self, K: np.ndarray, most_to_factorise: int) -> None:
+        self.K, self._most_to_factorise = K, most_to_factorise
+        self.stiffness, self.epsilon = float(K.diagonal().mean()), float(np.finfo(K.dtype).eps)
+        (self._symmetric_product,) = get_blas_funcs(("symv",), dtype=K.dtype)
+        self._factorise_up_to = min(QUICK_TO_FACTORISE, most_to_factorise)
+
+    def times(self, vector: np.ndarray, index: np.ndarray | None = None) -> np.ndarray:
+        """K[:, index] @ vector."""
+        if index is None:
+            return self._symmetric_product(1, self.K.T, vector)
+        if len(index) < len(self.K) / 8:
+            return combination(self.K, index, vector.astype(self.K.dtype))
+        spread = np.zeros(len(self.K), self.K.dtype)
+        spread[index] = vector
+        return self.times(spread)
+
+    def solver(self, diagonal: np.ndarray) -> Solver:
+        return cholesky_solver(self.K.copy(), diagonal)
+
+    def step(self, index: np.ndarray, ridge: float, error: np.ndarray, total: float) -> Step:
+        """An exact step for a few hundred multipliers, and a rough one for more."""
+        if len(index) > self._factorise_up_to:
+            return self._conjugate_gradients(index, ridge, error, total)
+        solve = cholesky_solver(submatrix(self.K, index), ridge)
+        return balanced_step(solve, solve(np.ones(len(index))), error, total)
+
+    def insist(self) -> None:
+        """Make later steps exact, as far as memory allows."""
+        self._factorise_up_to = self._most_to_factorise
+
+    def compressed(self, error: float) -> "Block":
+        """A thin block that matches each entry to within `error`, if there is one."""
+        factor, pivots, rank, _ = dpstrf(self.K.T, tol=error, lower=True)
+        if not 0 < 2 * rank < len(self.K):
+            return self
+        return ThinBlock(np.tril(factor[:, :rank])[np.argsort(pivots)])
+
+    @cached_property
+    def _outline(self) -> tuple[np.ndarray, np.ndarray]:
+        """F and d, such that F Fᵀ + diag(d) has the block's diagonal and its largest directions."""
+        count = max(FEWEST_LANDMARKS, len(self.K) // 40)
+        landmarks = np.linspace(0, len(self.K) - 1, count, dtype=int)
+        rows = self.K[landmarks]
+        F = whitened(rows.T, rows[:, landmarks].astype(float), 1e-4 * self.stiffness)
+        rest = self.K.diagonal() - np.vecdot(F, F)
+        return F, np.maximum(rest, max(rest.mean() / 2, 1e-2 * self.stiffness))
+
+    def _conjugate_gradients(
+        self, index: np.ndarray, ridge: float, error: np.ndarray, total: float
+    ) -> Step:
+        """Descent in which each direction comes from solving with the outline in place of K."""
+        F, rest = self._outline
+        ease = 1 / (rest[index] + float(ridge))
+        eased = F[index] * ease[:, None]
+        W = whitened(eased, eased.T @ F[index], 1.0)
+
+        def solve(b: np.ndarray) -> np.ndarray:  # The Woodbury identity again.
+            return ease * b - W @ (b @ W)
+
+        def effect(step: np.ndarray) -> np.ndarray:
+            return self.times(step, index)[index] + float(ridge) * step
+
+        per_bias = solve(np.ones_like(ease))
+        share = per_bias / per_bias.sum()
+        step = share * float(total)
+        error = (error - effect(step)).astype(ease.dtype)
+        shift, direction, size, goal = 0.0, 0.0, np.inf, 0.0
+        for _ in range(MOST_DESCENTS):
+            error -= (level := share @ error)
+            shift += float(level)
+            guess = solve(error)
+            before, size = size, float(guess @ error)
+            goal = goal or size * ROUGH**2
+            if 0 <= size <= goal:
+                break
+            direction = guess + size / before * direction
+            change = effect(direction)
+            length = size / (direction @ change)
+            step += length * direction
+            error -= length * change
         else:
-            # A block costs half as much in single precision, and later rounds mend its error.
-            block = DenseBlock(gram.block(index, not self.ill_conditioned))
-            if not self.low_rank:
-                new = active_set(alpha, wanted, block, y, C, gram.scale, tol / 10)
-            if new is None and block.K.dtype != float:
-                block = DenseBlock(gram.block(index))
-        self.ill_conditioned = new is None
-        if new is None:
-            near = block.compressed(max(tol / 1000 / C.max(), 1e-15 * gram.scale))
-            self.low_rank = isinstance(near, ThinBlock)
-            new = interior_point(alpha, wanted, near, y, C, gram.scale, tol / 100)
-        change = (new - alpha) * y
-        return index, new, change @ (wanted - wanted.mean() - block.times(change) / 2)
+            self.insist()
+        return step, shift
 
-    def _working_set(self, priority: np.ndarray, free: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        """A sample of the points that violate the KKT conditions, then those nearest to it."""
-        violating = priority > 0
-        size, all_free = self._plan(int(free.sum()), int((violating & ~free).sum()))
-        if size >= len(free):
-            return np.arange(len(free))
-        # In an ill-conditioned problem the worst violators are near copies of each other, and
-        # an even sample of all violators achieves far more.
-        if self.ill_conditioned:
-            priority[violating] = 1
-        priority[violating] *= self.rng.exponential(size=violating.sum())
-        if all_free:
-            priority[free] = 1e200
-        priority[pair] = np.inf
-        return np.sort(np.argpartition(-priority, size)[:size])
 
-    def _plan(self, free: int, on_wrong_bound: int) -> tuple[int, bool]:
-        """The working set's size, and whether it holds every free multiplier."""
-        gram = self.gram
-        # A thin block's cost is only linear in its size, so a hard problem soon takes all points.
-        hard = self.rounds > (2 if on_wrong_bound > len(self.y) / 8 else 6)
-        if gram.thin and self.ill_conditioned and hard:
-            self.size = min(4 * max(self.size, on_wrong_bound), len(self.y))
-        largest = len(self.y) if gram.thin else gram.largest_block
-        # A round with every free multiplier can finish the job, at a cubic cost. It pays once
-        # cheap rounds are slow to halve the violation, and sooner if few bounds are wrong.
-        settled = on_wrong_bound < free / 8
-        size = free + (free // 8 + 32 if settled else 128)
-        if size <= largest and self.slow_rounds >= (free / (750 if settled else 380)) ** 3:
-            self.slow_rounds = 0
-            return min(max(size, self.size), largest), True
-        return min(self.size, largest), False
+Block = DenseBlock | ThinBlock

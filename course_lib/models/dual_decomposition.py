@@ -4,11 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from course_lib.models.dual_blocks import BlockOptimiser
-from course_lib.models.dual_gram import WIDE, GivenGram, Gram
-from course_lib.models.dual_newton import ThinBlock, interior_point
+from course_lib.models.dual_gram import GivenGram, Gram
+from course_lib.models.dual_rounds import Rounds
 from course_lib.reference.dual_solver import choose_pair, pair_step
 
 # A hard margin below this fraction of the data's radius is lost in rounding.
@@ -16,12 +14,8 @@ THINNEST_MARGIN = 3e-6
 # How many rounds in a row may achieve nothing.
 PATIENCE = 30
 EPSILON = float(np.finfo(float).eps)
-FIRST_ROUNDS = 3
-# Up to this many points, leaving some out saves less than it costs.
-WORTH_SHRINKING = 2000
-
-# On small matrices BLAS threads mostly wait for each other, and NumPy's and SciPy's compete.
-_BLAS = ThreadpoolController().select(user_api="blas")
+# How far out a score may be after the leap.
+LEAP_TOL = 0.01
 
 
 class NotSeparableError(ValueError):
@@ -54,12 +48,10 @@ def maximise_dual(
     hard = np.isinf(C[0])
     cap = np.full(len(y), 1 / (THINNEST_MARGIN**2 * gram.scale)) if hard else C
     ascent = Ascent(gram, y, cap, np.zeros(len(y)), y.copy())
-    with _BLAS.limit(limits=1 if gram.features < WIDE else None):
-        if not hard:
-            ascent.run(tol, min(max_rounds, FIRST_ROUNDS))
-            ascent.leap(tol, max_rounds)
-        ascent.run(tol, max_rounds, cap[0] / 2 if hard else np.inf)
-        ascent.mend(tol, max_rounds)
+    if not hard:
+        ascent.leap()
+    ascent.run(tol, max_rounds, cap[0] / 2 if hard else np.inf)
+    ascent.mend(tol, max_rounds)
     # Weak duality: a hard margin rho has 1 / (2 rho²) >= objective.
     if hard and ascent.objective >= cap[0] / 2:
         raise NotSeparableError(
@@ -106,7 +98,7 @@ class Ascent:
     def run(self, tol: float, max_rounds: int, enough: float = np.inf) -> None:
         """Lesson 08's loop. It also ends at an objective of `enough`, or when progress does."""
         gram, y, C, alpha, wanted = self.gram, self.y, self.C, self.alpha, self.wanted
-        blocks = BlockOptimiser(gram, y, C, tol)
+        rounds = Rounds(gram, y, C, tol)
         least_violation, idle, gain = np.inf, 0, np.inf
         while self.rounds < max_rounds and (objective := self.objective) < enough:
             pair = self.worst_pair()
@@ -116,27 +108,22 @@ class Ascent:
             if violation <= max(tol / 2, self.rounding) or idle > PATIENCE:
                 return
             excess, free = self.excess(pair)
-            near = np.flatnonzero((excess > -min(violation / 4, 0.5)) | free)
-            if not (gram.keeps_rows or gram.thin) and len(y) > max(WORTH_SHRINKING, 2 * len(near)):
-                self._run_on(np.union1d(near, pair), tol, max_rounds, enough)
-                gain = self.objective - objective
-                continue
-            with _BLAS.limit(limits=1):
-                index, new, gain = blocks.improve(alpha, wanted, pair, excess, free)
+            index, new, gain = rounds.improve(alpha, wanted, pair, excess, free)
             if not gain > 0:
                 # Rounding spoilt the block. SMO's step on the worst pair always gains something.
                 index = pair
                 new = smo_step(alpha[pair], wanted[pair], gram.block(pair), y[pair], C[pair])
             self._move(index, new)
 
-    def leap(self, tol: float, max_rounds: int) -> None:
-        """If much is left to do and the kernel is nearly linear in a few features, move all."""
-        gram, excess = self.gram, self.excess(self.worst_pair())[0]
-        if not isinstance(gram, Gram) or self.rounds == max_rounds or (excess > tol).sum() < 150:
+    def leap(self) -> None:
+        """If the kernel is nearly linear in a few features, start from that problem's optimum."""
+        gram, N = self.gram, len(self.y)
+        if not isinstance(gram, Gram):
             return
-        if (F := gram.few_features(10 * tol / self.C.max())) is not None:
-            state = self.alpha, self.wanted, ThinBlock(F), self.y, self.C
-            self._move(np.arange(len(F)), interior_point(*state, gram.scale, 10 * tol))
+        if (features := gram.few_features(LEAP_TOL / self.C.max())) is not None:
+            linear = Ascent(gram.linear(features), self.y, self.C, np.zeros(N), self.y.copy())
+            linear.run(LEAP_TOL, 2)
+            self._move(np.arange(N), linear.alpha)
 
     def mend(self, tol: float, max_rounds: int) -> None:
         """Takes the error of single precision out of the wanted biases where it could matter."""
@@ -150,15 +137,6 @@ class Ascent:
             scores = gram.exactly(near, support, (self.alpha * self.y)[support])
             self.wanted[near] = self.y[near] - scores
             self.run(tol, max_rounds)
-
-    def _run_on(self, index: np.ndarray, tol: float, max_rounds: int, enough: float) -> None:
-        """Shrinking: points that sit firmly on their bounds are left out for a while."""
-        assert isinstance(self.gram, Gram)
-        y, C, alpha, wanted = (part[index] for part in (self.y, self.C, self.alpha, self.wanted))
-        inner = Ascent(self.gram.subset(index), y, C, alpha, wanted, self.rounds)
-        inner.run(tol, max_rounds, enough)
-        self.rounds = inner.rounds
-        self._move(index, inner.alpha)
 
     def _move(self, index: np.ndarray, new: np.ndarray) -> None:
         change = (new - self.alpha[index]) * self.y[index]

@@ -1,10 +1,16 @@
 """Lesson 09's kernels, and a form of them that is quick for training."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from course_lib.reference.soft_margin_kernels import polynomial_kernel, rbf_kernel
+
+# 2^x takes half as long as e^x where NumPy has vector code for it, and far longer elsewhere.
+_TARGETS = np.lib.introspect.opt_func_info("^exp2$", "float32").get("exp2", {}).values()
+_BASE_TWO = any(not target["current"].startswith("baseline") for target in _TARGETS)
+_POWER, _PER_UNIT = (np.exp2, 1 / math.log(2)) if _BASE_TWO else (np.exp, 1.0)
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,8 @@ class Kernel:
     def partners(self, points: np.ndarray) -> np.ndarray:
         """What extended points become on the other side of that product."""
         if self.name == "rbf":  # -||x - z||² is 2 <x, z> - ||x||² - ||z||².
-            partners = 2 * points
-            partners[:, -2], partners[:, -1] = -1, -points[:, -2]
+            partners = 2 * _PER_UNIT * points
+            partners[:, -2], partners[:, -1] = -_PER_UNIT, -_PER_UNIT * points[:, -2]
         else:
             partners = points.copy()
             partners[:, -2], partners[:, -1] = 0, self.coef0 * (self.name == "poly")
@@ -44,10 +50,12 @@ class Kernel:
     def finish(self, products: np.ndarray) -> np.ndarray:
         """From the products to the kernel's values, in place."""
         if self.name == "rbf":
-            np.exp(products, out=products)
+            _POWER(products, out=products)
+        elif self.name == "poly" and self.degree > 2:
+            power = products * products
+            for _ in range(self.degree - 3):  # Many times faster than a floating-point power.
+                power *= products
+            products *= power
         elif self.name == "poly":
-            base = products.copy()
-            products.fill(1)
-            for _ in range(self.degree):  # Many times faster than a floating-point power.
-                products *= base
+            products **= self.degree
         return products

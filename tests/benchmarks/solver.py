@@ -72,7 +72,8 @@ def fit_seconds(model, X, y):
 def drawn(quick, seed):
     """Problems of the usual families, with sizes and settings that nobody chose."""
     rng = np.random.default_rng(seed)
-    for family in ["clusters"] * 6 + ["wide clusters"] * 3 + ["moons", "blobs", "images"] * 2:
+    families = ["clusters"] * 6 + ["wide clusters"] * 3 + ["moons", "blobs", "images"] * 2
+    for family in families * (1 if quick else 2):
         state, C = int(rng.integers(10**6)), float(rng.choice([0.1, 1, 10, 100]))
         kernel = str(rng.choice(["rbf", "linear", "poly"], p=[0.6, 0.25, 0.15]))
         N = int(np.exp(rng.uniform(*np.log([1500, 12_000])))) // (5 if quick else 1)
@@ -124,5 +125,6 @@ def race(title, problems):
 
 
 def run(quick: bool) -> Iterator[Row]:
+    # The solver was tuned on seeds 0 to 3 as well.
     yield from race("problems that it was tuned on", problems(quick))
-    yield from race("drawn problems", drawn(quick, int(os.environ.get("SOLVER_SEED", 0))))
+    yield from race("drawn problems", drawn(quick, int(os.environ.get("SOLVER_SEED", 10))))

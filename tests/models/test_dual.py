@@ -14,7 +14,8 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from course_lib.models import DualSVM, dual_blocks
+from course_lib.models import DualSVM, dual_gram
+from course_lib.models.dual_blocks import DenseBlock, ThinBlock
 from course_lib.models.dual_gram import Gram
 from course_lib.models.dual_kernel import Kernel
 
@@ -223,13 +224,12 @@ def test_bad_settings_are_named(name, value):
 @pytest.mark.parametrize("options", [{"max_iter": 1}, {"tol": 1e-30}, {"C": 1e18}])
 def test_an_unconverged_answer_warns(options):
     with pytest.warns(ConvergenceWarning, match="did not converge"):
-        model = DualSVM(**options).fit(*make_moons(600, noise=0.3, random_state=0))
+        model = DualSVM(**options).fit(*make_classification(900, 120, random_state=0))
     assert model.kkt_violation_ > model.tol
     assert model.n_iter_ < 100
 
 
-def test_smo_takes_over_when_a_block_gains_nothing(monkeypatch):
-    monkeypatch.setattr(dual_blocks, "active_set", lambda alpha, *_: alpha)
+def test_smo_takes_over_when_a_block_gains_nothing(idle_blocks):
     X, y = make_moons(40, noise=0.2, random_state=0)
     assert_optimal(DualSVM(kernel="rbf").fit(X, y), X, y)
 
@@ -247,14 +247,58 @@ def test_memory_stays_within_the_budget(kernel):
     assert peak < 4 * 2**20 + 8 * X.nbytes
 
 
+@pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("budget", [2**18, 2**26])
 @pytest.mark.parametrize("D", [3, 300])
 @pytest.mark.parametrize("name", KERNELS)
-def test_every_route_through_the_gram_matrix_equals_the_reference(name, D, budget):
+def test_every_route_through_the_gram_matrix_equals_the_reference(
+    name, D, budget, threads, monkeypatch
+):
+    monkeypatch.setattr(dual_gram, "WORTH_SHARING", 0)
     rng = np.random.default_rng(0)
     X, kernel = rng.normal(size=(560, D)), Kernel(name, 1 / D, 3, 1.0)
-    gram, K = Gram(X, kernel, budget, harmless=0), kernel(X, X)
-    for _ in range(4):
-        index, weights = rng.choice(560, 20, replace=False), rng.normal(size=20)
+    gram, K = Gram(X, kernel, budget, harmless=0, threads=threads), kernel(X, X)
+    for count in (20, 20, 300, 20, 560):
+        index, weights = np.sort(rng.choice(560, count, replace=False)), rng.normal(size=count)
         np.testing.assert_allclose(gram.times(index, weights), K[:, index] @ weights, atol=1e-9)
         np.testing.assert_allclose(gram.block(index), K[np.ix_(index, index)], atol=1e-9)
+
+
+@settings(max_examples=20, deadline=None)
+@given(st.integers(0, 2**32), st.sampled_from([30, 600]), st.sampled_from([1e-2, 1, 100]))
+def test_a_step_solves_its_equations_exactly_or_for_many_multipliers_mostly(seed, free, ridge):
+    rng = np.random.default_rng(seed)
+    X, error = rng.normal(size=(700, 20)), rng.normal(size=free)
+    index, K = np.sort(rng.choice(700, free, replace=False)), Kernel("rbf", 0.05, 3, 0)(X, X)
+    rough = 1e-9 if free < 100 else 0.3
+    for block, matrix, left in (DenseBlock(K, 700), K, rough), (ThinBlock(X), X @ X.T, 1e-8):
+        step, shift = block.step(index, ridge, error, total=2.0)
+        effect = matrix[:, index] @ step
+        assert step.sum() == pytest.approx(2.0)
+        np.testing.assert_allclose(block.times(step, index), effect, atol=1e-8)
+        rest = error - effect[index] - ridge * step - shift
+        assert np.linalg.norm(rest) < left * np.linalg.norm(error)
+
+
+@pytest.mark.parametrize(
+    ("N", "D", "options"),
+    [
+        (1600, 30, {"C": 0.1, "kernel": "rbf"}),  # The violators are all of one class.
+        (1600, 200, {"C": 0.1, "kernel": "poly"}),  # All multipliers reach the cap at once.
+        (3000, 30, {"C": 100, "kernel": "rbf"}),  # Most support vectors are free.
+        (4000, 10, {"C": 1000, "kernel": "poly"}),  # The kernel has 220 features.
+        (4000, 20, {"C": 1, "kernel": "linear"}),
+    ],
+)
+def test_each_kind_of_problem_takes_few_rounds(N, D, options):
+    X, y = make_classification(N, D, n_informative=D // 2, n_redundant=0, random_state=0)
+    model = DualSVM(**options).fit(X, y)
+    assert_optimal(model, X, y)
+    assert model.n_iter_ <= 12
+
+
+@pytest.mark.parametrize("D", [12, 150])
+def test_points_sorted_by_class_still_meet_tol(D):
+    X, y = make_classification(2500, D, flip_y=0.2, random_state=0)
+    X, y = X[y.argsort()], np.sort(y)
+    assert_optimal(DualSVM(C=100, kernel="rbf").fit(X, y), X, y)

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from course_lib.models import DualSVM, dual_blocks
+from course_lib.models import DualSVM
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 MOONS = make_moons(60, noise=0.3, random_state=0)
@@ -61,10 +61,10 @@ def test_cross_validation_cuts_a_gram_matrix_both_ways():
     np.testing.assert_array_equal(given, cross_val_predict(DualSVM(kernel="rbf", gamma=2), X, y))
 
 
-def test_the_smo_step_respects_each_points_own_cap(monkeypatch):
+def test_the_smo_step_respects_each_points_own_cap(request):
     weights = np.random.default_rng(0).uniform(0.1, 4, 60)
     blockwise = DualSVM(kernel="rbf").fit(*MOONS, weights)
-    monkeypatch.setattr(dual_blocks, "active_set", lambda alpha, *_: alpha)
+    request.getfixturevalue("idle_blocks")
     pairwise = DualSVM(kernel="rbf").fit(*MOONS, weights)
     assert (np.abs(pairwise.dual_coef_[0]) <= weights[pairwise.support_]).all()
     assert pairwise.objective_ == pytest.approx(blockwise.objective_, rel=1e-5)
