@@ -8,6 +8,7 @@ where it was, and is slackened each time that the guess is nearly right.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,6 +36,11 @@ class Guess:
     left: int = 0
     entered: int = 0
     settled: bool = False
+
+    @cached_property
+    def worst(self) -> float:
+        """The strongest pull on a point that is free, or is about to be."""
+        return float(np.abs(self.pull[self.doubtful]).max(initial=0))
 
 
 class ActiveSet:
@@ -65,11 +71,13 @@ class ActiveSet:
             if guess.settled:
                 return True
             wrong = (guess.left + guess.entered) / np.count_nonzero(guess.doubtful)
-            idle += wrong == 0 or ridge == least
             bold = wrong < 0.03 and ridge * self.cap < 0.5
-            safe, ridge = ridge, max(ridge * (SLACKEN**2 if bold else SLACKEN), least)
+            # A spring that already lets the strongest pull cross the bounds is slack enough.
+            enough = min(ridge, guess.worst / self.cap / 10)
+            safe, ridge = ridge, max(ridge * (SLACKEN**2 if bold else SLACKEN), enough, least)
+            idle += wrong == 0 or ridge == safe
         # Only rounding is in the way, or else a direction in which the objective never bends.
-        return bool(np.abs(self.best.pull[self.best.doubtful]).max() < 100 * self.tol)
+        return self.best.worst < 100 * self.tol
 
     def most_doubtful(self, count: int) -> np.ndarray:
         """The points that were free, and then those that hold to their bounds least firmly."""
@@ -98,6 +106,8 @@ class ActiveSet:
                 guess = self._correct(guess, ridge)
             except np.linalg.LinAlgError:
                 break
+            if guess.worst > 2 * self.best.worst + 1:  # Rough steps have made things worse.
+                self.block.insist()
             if guess.left <= FEW_LEAVE * free and guess.entered <= FEW_ENTER * free + 1:
                 return guess
             wrong = guess.left + guess.entered

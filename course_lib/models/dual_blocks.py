@@ -157,14 +157,16 @@ class DenseBlock:
         share = per_bias / per_bias.sum()
         step = share * float(total)
         error = (error - effect(step)).astype(ease.dtype)
-        shift, direction, size, goal = 0.0, 0.0, np.inf, 0.0
+        shift, direction, size, goal = 0.0, 0.0, np.inf, None
         for _ in range(MOST_DESCENTS):
             error -= (level := share @ error)
             shift += float(level)
             guess = solve(error)
             before, size = size, float(guess @ error)
-            goal = goal or size * ROUGH**2
-            if 0 <= size <= goal:
+            # The error must fall in both measures: the outline's overlooks its largest directions.
+            sizes = np.abs([size, error @ error])
+            goal = ROUGH**2 * sizes if goal is None else goal
+            if (sizes <= goal).all():
                 break
             direction = guess + size / before * direction
             change = effect(direction)

@@ -42,7 +42,9 @@ class Gram:
     def __init__(
         self, X: np.ndarray, kernel: Kernel, budget_bytes: int, harmless: float, threads: int = 1
     ) -> None:
-        self.X, self.kernel, self._budget = X, kernel, budget_bytes
+        norms = np.vecdot(X, X)
+        self.X, self._budget = X, budget_bytes
+        self.kernel = replace(kernel, narrow=kernel.gamma * norms.max() > 12)
         N, self.features = X.shape
         self.thin = kernel.name == "linear" and 2 * self.features < N
         self._direct = kernel.name == "linear" and (self.thin or self.features < DEAR)
@@ -51,7 +53,6 @@ class Gram:
         # Long rows need larger tiles to keep a matrix product at full speed.
         self._tile = min(max(TILE, 2048 * self.features), budget_bytes // 512 // threads)
 
-        norms = np.vecdot(X, X)
         furthest = X[[norms.argmax()]]
         self.scale = float(kernel(furthest, furthest)[0, 0]) or 1.0
         magnifier = {"rbf": 1 + kernel.gamma * norms.max(), "poly": kernel.degree}

@@ -21,6 +21,8 @@ class Kernel:
     gamma: float
     degree: int
     coef0: float
+    # Whether some points lie so far apart that RBF values nearly underflow, which is very slow.
+    narrow: bool = False
 
     def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         if self.name == "rbf":
@@ -50,6 +52,9 @@ class Kernel:
     def finish(self, products: np.ndarray) -> np.ndarray:
         """From the products to the kernel's values, in place."""
         if self.name == "rbf":
+            if self.narrow:
+                least = 2 * math.log(np.finfo(products.dtype).eps) * _PER_UNIT
+                np.maximum(products, least, out=products)
             _POWER(products, out=products)
         elif self.name == "poly" and self.degree > 2:
             power = products * products

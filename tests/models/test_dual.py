@@ -3,7 +3,6 @@
 import tracemalloc
 import warnings
 
-import cvxopt
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -95,6 +94,7 @@ def test_single_precision_never_costs_the_tolerance(problem, tol):
 @settings(max_examples=60, deadline=None)
 @given(problems(largest=60))
 def test_agrees_with_cvxopt(problem):
+    cvxopt = pytest.importorskip("cvxopt")
     X, y, options = problem
     K, N = gram_matrix(X, options), len(y)
     box = np.vstack([-np.eye(N), np.eye(N)]), np.repeat([0.0, options["C"]], N)
@@ -302,3 +302,10 @@ def test_points_sorted_by_class_still_meet_tol(D):
     X, y = make_classification(2500, D, flip_y=0.2, random_state=0)
     X, y = X[y.argsort()], np.sort(y)
     assert_optimal(DualSVM(C=100, kernel="rbf").fit(X, y), X, y)
+
+
+def test_a_narrow_kernel_has_no_value_so_small_that_its_square_underflows():
+    X, y = make_classification(700, 20, random_state=0)
+    gram = Gram(X, Kernel("rbf", 2.0, 3, 0), 2**26, harmless=1)
+    assert gram.block(np.arange(700), rough=True).min() ** 2 > np.finfo(np.float32).tiny
+    assert_optimal(DualSVM(kernel="rbf", gamma=2.0).fit(X, y), X, y)
