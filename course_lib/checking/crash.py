@@ -115,7 +115,9 @@ def _operation(
     error: BaseException, opname: str, node: ast.AST, statement: ast.stmt, frame: FrameType
 ) -> Operation | None:
     misfit = isinstance(error, ValueError)
-    if misfit and opname.startswith(_TESTS):
+    # From Python 3.13, one instruction both compares and tests.
+    fused = isinstance(node, ast.Compare) and "truth value" in str(error)
+    if misfit and (fused or opname.startswith(_TESTS)):
         return TRUTH, []
     match node:
         case ast.Raise():

@@ -10,7 +10,7 @@ _FIRST_ROWS = 192
 # An answer may work in chunks. So steady growth counts only once it has really taken this much.
 _PROOF_BYTES = 200e6
 # Memory that grows with the rows at most doubles when they do.
-_QUADRATIC = 2.3
+_QUADRATIC = 2.05
 
 
 def gigabytes_needed(run: Callable[[dict[str, Any]], Any], memory: dict[str, Any]) -> float:

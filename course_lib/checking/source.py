@@ -82,7 +82,8 @@ def counts_in(function: FunctionType, size: int) -> list[float]:
 
     def counts(node: ast.AST, factor: int) -> Iterator[float]:
         if isinstance(value := number(node), int | float):
-            yield from [value * factor] * (value >= 10)
+            if value >= 10:
+                yield value * factor
             return
         is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
         for child in ast.iter_child_nodes(node):

@@ -31,7 +31,7 @@ def _problem(N: int, D: int, C: int, reg: float) -> tuple[np.ndarray, np.ndarray
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     for description, (N, D, C), reg, steps, unit, start in [
-        ("features of ordinary size", (40, 6, 12), 0.015, 500, 1, 0),
+        ("features of ordinary size", (40, 6, 12), 0.015, 600, 1, 0),
         ("large features and a large reg", (48, 8, 10), 0.02, 600, 64, 0),
         ("small features, a tiny reg and a distant start", (40, 7, 12), 0.02, 500, 1 / 64, 30),
     ]:

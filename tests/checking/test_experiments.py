@@ -52,7 +52,8 @@ def test_an_experiment_can_give_a_keyword_only_argument_by_position():
 )
 def test_a_solver_needs_a_limit_that_will_do_for_the_experiments(name, limit, ending, share):
     old = f"{2 if name == 'solve_dual' else 5}_000 * len(y)"
-    cells = ("MOST = 5000", edited(name, (old, limit), ("raise Runtime", f"{ending} Runtime")))
+    data = "MOST = 5000; C = np.float64(50)"
+    cells = (data, edited(name, (old, limit), ("raise Runtime", f"{ending} Runtime")))
     for report in (card(name, *cells), graded(name, *cells)):
         assert (report.share, "100,000 steps" in report.text()) == (share, share < 1)
 

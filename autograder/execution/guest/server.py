@@ -54,6 +54,8 @@ def _fork(work: Callable[[], None]) -> int:
     if pid == 0:
         try:
             work()
+        except MemoryError as error:  # There may be no room to format a traceback.
+            os.write(2, f"MemoryError: {error}\n".encode())
         except BaseException:
             traceback.print_exc()
         finally:
