@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from PIL import Image
 
-from course_lib.display import publish
+from course_lib import display
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -91,7 +91,7 @@ def show(png: bytes, alt: str, html: str = "") -> None:
         "image/png": base64.b64encode(png).decode(),
         "text/plain": alt,
     }
-    publish(bundle, {"image/png": {"alt": alt}})
+    display.publish(bundle, {"image/png": {"alt": alt}})
 
 
 def picture(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, None]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets
 
-from course_lib.display import publish
+from course_lib import display
 from course_lib.plots.style import image_tag, show
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -31,4 +31,4 @@ def show_live(
     still = image_tag(png, alt, f"svm-still svm-still-{widget.model_id}")
     show(png, alt, html=_HIDE_DEAD_WIDGET + still)
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    publish({WIDGET_VIEW: view}, metadata)
+    display.publish({WIDGET_VIEW: view}, metadata)

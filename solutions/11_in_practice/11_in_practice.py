@@ -659,12 +659,13 @@ prepare = make_column_transformer(
     (OneHotEncoder(handle_unknown="ignore", sparse_output=False), table.text),
 )
 widths = np.array([0.01, 0.1, 1, 10]) / len(table.names)
-# scikit-learn 1.10 has alpha = 1 / C in place of C. The grid is the same either way.
-strength = "alpha" if "alpha" in LogisticRegression().get_params() else "C"
+penalties = {"logisticregression__C": [0.1, 1, 10]}
+if "alpha" in LogisticRegression().get_params():  # from scikit-learn 1.10 on, alpha is 1 / C
+    penalties = {"logisticregression__alpha": [10, 1, 0.1]}
 candidates = {
     "logistic regression": (
         LogisticRegression(class_weight="balanced", solver="newton-cg"),
-        {f"logisticregression__{strength}": [0.1, 1, 10]},
+        penalties,
     ),
     "SVM": (SVC(class_weight="balanced"), {"svc__C": [0.1, 1, 10, 100], "svc__gamma": widths}),
 }
