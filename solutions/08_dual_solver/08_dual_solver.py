@@ -303,7 +303,7 @@ hidden_check("choose_pair")
 #
 # ### Exercise 5: solve the dual
 #
-# Put the pieces together. Give your loop a limit, and raise `RuntimeError` if it gets there, so that an unfinished answer is never taken for a finished one. Allow 100,000 steps, since lesson 9 has larger problems for it.
+# Put the pieces together. Give your loop a limit, and raise `RuntimeError` if it gets there, so that an unfinished answer is never taken for a finished one. Allow 100,000 steps, or 2,000 for each point, since lesson 9 has larger problems for it.
 #
 # The check asks only that your $\alpha$ be feasible and optimal. Any method that you write yourself can pass, but handing the problem to scikit-learn or to a solver in `course_lib` earns nothing, and nor does calling anything in `scipy.optimize`.
 

@@ -335,7 +335,7 @@ plots.plot_kinked_gain()
 #
 # ### Exercise 6: solve the dual
 #
-# Extend your SMO. Start from zeros, and move the steepest pair until the violation is at most `tol`. Clip $t$ before you move either pull. Points may coincide, so replace an $\eta$ below $10^{-12}$ by $10^{-12}$. Allow 100,000 steps, and then raise `RuntimeError`.
+# Extend your SMO. Start from zeros, and move the steepest pair until the violation is at most `tol`. Clip $t$ before you move either pull. Points may coincide, so replace an $\eta$ below $10^{-12}$ by $10^{-12}$. Allow 100,000 steps, or 5,000 for each point, and then raise `RuntimeError`.
 #
 # Write the whole loop here, with `bias_limits` as its helper. Any method of your own that finds feasible and optimal pulls can pass, but a ready-made solver, from scikit-learn, `scipy.optimize` or `course_lib`, earns nothing.
 

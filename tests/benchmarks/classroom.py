@@ -29,7 +29,7 @@ def seconds(folder, module, *words):
     return timed(partial(subprocess.run, command, cwd=folder, check=True, capture_output=True))[0]
 
 
-def one_week(folder, size, with_peer):
+def one_week(folder, size, with_nbgrader):
     course = init_course(folder)
     samples = enumerate(generate_class(course, LESSON, size))
     files = ((demo.canvas_name(n, s.file_name, s.student), s.content) for n, s in samples)
@@ -40,23 +40,22 @@ def one_week(folder, size, with_peer):
     grading = ["grade"] if has_sandbox() else ["grade", "--no-sandbox"]
     times |= {"grade": ours(*grading), "grade, nothing new": ours(*grading)}
     demo.make_up_marks(course, [student.name for student in course.submitted.iterdir()])
-    # The peer goes first, since it skips students who already have feedback.
-    peer = seconds(folder, "nbgrader", "generate_feedback", LESSON) if with_peer else None
+    # nbgrader goes first, since it skips students who already have feedback.
+    through = seconds(folder, "nbgrader", "generate_feedback", LESSON) if with_nbgrader else None
     times |= {words[0]: ours(*words) for words in AFTER_GRADING}
-    return times, peer
+    return times, through
 
 
 def run(quick):
     small, large = (10, 30) if quick else (300, 3000)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        times, peer = one_week(scratch / "small", small, with_peer=True)
+        times, through = one_week(scratch / "small", small, with_nbgrader=True)
         for command, took in times.items():
             target = "" if command == "grade" else "under 15 s for 300"
             yield Row(f"`{command}`, {small} students", took, target=target)
-        work = f"`feedback` beside nbgrader, {small} students"
-        yield Row(work, times["feedback"], peer, "`nbgrader generate_feedback`", target="5×")
-        for command, took in one_week(scratch / "large", large, with_peer=False)[0].items():
+        yield Row(f"`nbgrader generate_feedback`, which writes our page, {small} students", through)
+        for command, took in one_week(scratch / "large", large, with_nbgrader=False)[0].items():
             note = f"{took / times[command]:.1f} times as long as for {small}"
             yield Row(f"`{command}`, {large:,} students", took, target="linear", note=note)
         yield Row("`demo`", seconds(scratch, "autograder", "demo", "demo"), target="under 60 s")

@@ -5,7 +5,7 @@ on a few of the same submissions, and its time for each, net of its start-up, is
 
 Both begin from the same files and the gradebook that `nbgrader generate_assignment` made, and both
 skip experiment cells. The submissions have mistakes but no accidents, which would stop nbgrader.
-Scores differ where we carry a helper's slip forward.
+Scores differ where we carry a helper's slip forward, or hold an exercise for review.
 """
 
 import compileall
@@ -63,11 +63,12 @@ def against_stock(lesson, count, sampled, target):
         each = (rest - one) / (sampled - 2)
         mine, theirs = scores(ours), scores(stock)
     same = sum(score == mine.get(cell) for cell, score in theirs.items())
+    held = len(theirs.keys() - mine.keys())
     # Our check cells record their hidden cases afresh in each of the peer's kernels.
     recording, _ = timed(lambda: grading_keys(lesson, "a secret"), repeats=2)
     note = (
         f"peer timed on {sampled} submissions: {each:.2f} s each net of its start-up, "
-        f"times {count}; {same} of their {len(theirs)} scores agree; "
+        f"times {count}; {same} of their {len(theirs)} scores agree, and we hold {held}; "
         f"{count * (each - recording) / seconds:.1f}× net of the peer's recording of keys"
     )
     yield Row(f"Grade {count} of {lesson}", seconds, count * each, STOCK, target=target, note=note)
