@@ -1,6 +1,7 @@
 """The SVM of lessons 06 to 09, as a scikit-learn estimator."""
 
 import warnings
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 from course_lib.models.dual_decomposition import NotSeparableError, Solution, maximise_dual
 from course_lib.models.dual_gram import GivenGram, Gram, chunks
 from course_lib.models.dual_kernel import Kernel
+from course_lib.models.dual_repeats import Repeats
 from course_lib.models.one_against_one import duel_columns, duels, tally
 
 __all__ = ["DualSVM", "NotSeparableError"]
@@ -215,21 +217,34 @@ class DualSVM(ClassifierMixin, BaseEstimator):
         self, prepared: np.ndarray, index: np.ndarray, signs: np.ndarray, caps: np.ndarray
     ) -> Solution:
         """One duel, between the points at `index`."""
-        whole, budget = len(index) == len(prepared), int(self.memory_mb * MEBIBYTE)
-        # The solver mends an error of many times `tol`. Who asks for many digits gets them all.
-        harmless = 300 * self.tol / (caps.max() * len(index) ** 0.5) if self.tol >= 1e-4 else 0.0
+        whole = len(index) == len(prepared)
         threads = min((library["num_threads"] for library in _BLAS.info()), default=1)
+        with _BLAS.limit(limits=1):
+            if self.kernel == "precomputed":
+                K = prepared if whole else prepared[np.ix_(index, index)]
+                return self._maximise(K, signs, caps, threads)
+            X = prepared if whole else prepared[index]
+            if (repeats := Repeats.among(X, signs)) is None:
+                return self._maximise(X, signs, caps, threads)
+            first = repeats.first
+            solution = self._maximise(X[first], signs[first], repeats.summed(caps), threads)
+            return replace(solution, alpha=repeats.shared(solution.alpha, caps))
+
+    def _maximise(
+        self, X: np.ndarray, signs: np.ndarray, caps: np.ndarray, threads: int
+    ) -> Solution:
+        budget = int(self.memory_mb * MEBIBYTE)
+        # The solver mends an error of many times `tol`. Who asks for many digits gets them all.
+        harmless = 300 * self.tol / (caps.max() * len(X) ** 0.5) if self.tol >= 1e-4 else 0.0
         gram: Gram | GivenGram
         if self.kernel == "precomputed":
-            gram = GivenGram(prepared if whole else prepared[np.ix_(index, index)], budget)
+            gram = GivenGram(X, budget)
         else:
             with np.errstate(over="ignore", invalid="ignore"):
-                X = prepared if whole else prepared[index]
                 gram = Gram(X, self._kernel, budget, harmless, threads)
         if not 1e-100 < gram.scale < 1e100:
             raise ValueError("The kernel's values overflow or vanish. Standardise the features.")
-        with _BLAS.limit(limits=1):
-            return maximise_dual(gram, signs, caps, self.tol, self.max_iter)
+        return maximise_dual(gram, signs, caps, self.tol, self.max_iter)
 
     def _report(self, solutions: list[Solution]) -> None:
         self.objective_ = float(sum(solution.objective for solution in solutions))

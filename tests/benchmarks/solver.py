@@ -28,6 +28,12 @@ def clusters(N, D, seed=0):
     )
 
 
+def counts(N):
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 4, (N, 5)).astype(float)
+    return X, X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(size=N) > 3
+
+
 def wide_data(N):
     """Cats and dogs from CIFAR-10, or generated points of the same shape."""
     try:
@@ -52,6 +58,7 @@ def problems(quick):
     yield "clusters", *clusters(5000 // shrink, 20), "rbf", 100
     yield "clusters", *clusters(10_000 // shrink, 20), "linear", 1
     yield "clusters", *clusters(10_000 // shrink, 100), "linear", 0.01
+    yield "counts, most of them repeated", *counts(3700 // shrink), "rbf", 10
     yield *wide_data(2000 // shrink), "linear", 0.1
     yield *wide_data(4000 // shrink), "rbf", 1
 

@@ -85,3 +85,19 @@ def test_the_smo_step_respects_each_points_own_cap(request):
 def test_bad_weights_and_gram_matrices_are_named(options, X, weights, message):
     with pytest.raises(ValueError, match=message):
         DualSVM(**options).fit(X, ["a", "b", "b"], weights)
+
+
+@pytest.mark.parametrize("C", [0.3, 30])
+def test_repeated_samples_share_a_multiplier_within_their_own_caps(C):
+    rng = np.random.default_rng(0)
+    X, weights = rng.integers(0, 3, (400, 3)).astype(float), rng.uniform(0.1, 4, 400)
+    y = X.sum(axis=1) + rng.normal(size=400) > 3
+    options = {"C": C, "kernel": "rbf", "gamma": 0.5, "tol": 1e-6}
+    ours, peer = (model(**options).fit(X, y, weights) for model in (DualSVM, SVC))
+    assert (np.abs(ours.dual_coef_[0]) <= C * weights[ours.support_]).all()
+    np.testing.assert_allclose(ours.decision_function(X), peer.decision_function(X), atol=1e-3)
+
+
+def test_repeated_samples_leave_a_hard_margin_where_it_was():
+    model = DualSVM(C=np.inf).fit([[0], [0], [0], [4], [4], [9]], [0, 0, 0, 1, 1, 1])
+    assert model.decision_function([[0], [4], [9]]) == pytest.approx([-1, 1, 3.5], abs=1e-3)
