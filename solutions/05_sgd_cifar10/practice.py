@@ -34,8 +34,8 @@ def centred_sample(dice: Dice) -> Problem:
 
 def critical_rate(dice: Dice) -> Problem:
     """The rate at which descent diverges."""
-    digits = dice.pick([2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 25, 32, 45, 64, 75])
-    reg = digits * Fraction(10) ** dice.pick(range(-3, 2))
+    digits = dice.pick([2, 3, 4, 5, 6, 7, 8, 9, 12, 14, 15, 16, 18, 24, 25, 32, 35, 45, 64, 75])
+    reg = digits * Fraction(10) ** dice.pick(range(-3, 1))
     return Problem(
         rf"With $\text{{reg}} = {tex(reg)}$, above which learning rate does the penalty alone make "
         "the weights grow without end?",
