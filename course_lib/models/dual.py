@@ -20,6 +20,7 @@ from course_lib.models.dual_gram import GivenGram, Gram, chunks
 from course_lib.models.dual_kernel import Kernel
 from course_lib.models.dual_repeats import Repeats
 from course_lib.models.one_against_one import duel_columns, duels, tally
+from course_lib.models.threads import own_threads
 
 __all__ = ["DualSVM", "NotSeparableError"]
 
@@ -218,8 +219,7 @@ class DualSVM(ClassifierMixin, BaseEstimator):
     ) -> Solution:
         """One duel, between the points at `index`."""
         whole = len(index) == len(prepared)
-        threads = min((library["num_threads"] for library in _BLAS.info()), default=1)
-        with _BLAS.limit(limits=1):
+        with own_threads(_BLAS) as threads:
             if self.kernel == "precomputed":
                 K = prepared if whole else prepared[np.ix_(index, index)]
                 return self._maximise(K, signs, caps, threads)

@@ -71,7 +71,6 @@ class Gram:
         self._rows = np.empty((N * self.keeps_rows, N), self._dtype)
         self._slot = np.full(N, -1)
         self._kept = 0
-        self._complete = False
 
     def linear(self, features: np.ndarray) -> "Gram":
         """The Gram matrix of other features under the linear kernel, within the same budget."""
@@ -99,7 +98,7 @@ class Gram:
             return self._table(points, points)
         if self.keeps_rows and len(index) == len(self.X):
             self._keep(index)
-        if self._complete:
+        if self._kept == len(self.X):
             return self._rows if len(index) == len(self.X) else submatrix(self._rows, index)
         return self._table(self._points[index], self._points[index])
 
@@ -181,7 +180,7 @@ class Gram:
                 self._rows[rows, columns], self._rows[columns, rows] = square, square.T
 
         self._share_out(fill, chunks(N, side), N * N // 2)
-        self._slot, self._kept, self._complete = np.arange(N), N, True
+        self._slot, self._kept = np.arange(N), N
 
 
 class GivenGram:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 # Wider rows are seldom repeated, and dear to compare.
-MOST_FEATURES = 100
+WIDEST = 100
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Repeats:
     @classmethod
     def among(cls, X: np.ndarray, y: np.ndarray) -> "Repeats | None":
         """None unless a twentieth of the samples repeat another, with its label."""
-        if X.shape[1] > MOST_FEATURES:
+        if X.shape[1] > WIDEST:
             return None
         # Sorting one mixture of the features is far quicker than sorting whole rows.
         mixture = X @ np.random.default_rng(0).random(X.shape[1])

@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from course_lib.models.minibatch import Minibatch, hinge_slopes
+from course_lib.models.threads import own_threads
 from course_lib.progress import progress
 
 BLOCK_ROWS = 256
@@ -81,12 +82,11 @@ def train_grid(
     rng = np.random.default_rng(seed)
 
     # Each core takes a share of the settings, which is faster than sharing each product.
-    blas = ThreadpoolController().select(user_api="blas")
-    cores = min((library["num_threads"] for library in blas.info()), default=1)
     worthwhile = len(pairs) * classes * len(mean) // WEIGHTS_PER_THREAD
-    shares = np.array_split(pairs, max(1, min(cores, worthwhile, len(pairs))))
-    stacks = [_Stack(Minibatch(X, mean, batch_size), share, classes, len(mean)) for share in shares]
-    with blas.limit(limits=1), ThreadPoolExecutor(len(stacks)) as pool:
+    blas = ThreadpoolController().select(user_api="blas")
+    with own_threads(blas) as cores, ThreadPoolExecutor(cores) as pool:
+        shares = np.array_split(pairs, max(1, min(cores, worthwhile, len(pairs))))
+        stacks = [_Stack(Minibatch(X, mean, batch_size), s, classes, len(mean)) for s in shares]
         # Short rounds let an interrupt through.
         rounds = range(0, num_iters, STEPS_PER_ROUND)
         for start in progress(rounds, title) if title else rounds:
